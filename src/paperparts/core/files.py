@@ -1,0 +1,53 @@
+"""Reading typed files with errors that name the file, and writing files that are whole or absent."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+import msgspec
+
+from paperparts.core.errors import InputError
+
+T = TypeVar("T")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+
+
+def read_settings(path: Path, kind: type[T]) -> T:
+    return _decoded(path, lambda text: msgspec.toml.decode(text, type=kind))
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    return _decoded(path, lambda text: msgspec.json.decode(text, type=kind))
+
+
+@contextmanager
+def writing_whole(path: Path) -> Iterator[BinaryIO]:
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    with writing_whole(path) as file:
+        file.write(data)
+
+
+def _decoded(path: Path, decode: Callable[[str], T]) -> T:
+    try:
+        return decode(read_text(path))
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path}: {error}") from error

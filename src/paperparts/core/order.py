@@ -1,0 +1,75 @@
+"""Reading order from geometry alone: columns from left to right, each from top to bottom."""
+
+from bisect import bisect
+from collections.abc import Sequence
+
+from paperparts.core.geometry import Box
+
+_MIN_GUTTER = 4.0  # points; narrower channels are chance alignments of words
+_MAX_DEPTH = 12  # real pages nest columns two or three deep; dense plots nest without end
+
+_Span = tuple[float, float]
+
+
+def reading_order(boxes: Sequence[Box]) -> list[int]:
+    """The indices of `boxes` in the order in which a person reads them."""
+    from_top = sorted(range(len(boxes)), key=lambda index: (boxes[index].y0, boxes[index]))
+    return _ordered(boxes, from_top, _MAX_DEPTH)
+
+
+def _ordered(boxes: Sequence[Box], group: list[int], depth: int) -> list[int]:
+    if len(group) < 2 or depth == 0:
+        return group
+    parts = _columns(boxes, group)
+    if len(parts) == 1:
+        parts = _sections(boxes, group)
+    if len(parts) == 1:
+        return group
+    return [index for part in parts for index in _ordered(boxes, part, depth - 1)]
+
+
+def _columns(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
+    spans = _merged([(boxes[index].x0, boxes[index].x1) for index in group])
+    starts = [start for start, _ in spans]
+    columns: list[list[int]] = [[] for _ in spans]
+    for index in group:
+        columns[bisect(starts, boxes[index].x0) - 1].append(index)
+    return columns
+
+
+def _sections(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
+    """Cut at blank rows, except where a gutter runs through: two columns may pause at the same height."""
+    sections: list[list[int]] = []
+    section_spans: list[_Span] = []
+    for band in _bands(boxes, group):
+        spans = _merged([(boxes[index].x0, boxes[index].x1) for index in band])
+        together = _merged(section_spans + spans)
+        if sections and len(together) > 1:
+            sections[-1] += band
+            section_spans = together
+        else:
+            sections.append(band)
+            section_spans = spans
+    return sections
+
+
+def _bands(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
+    bands: list[list[int]] = []
+    bottom = float("-inf")
+    for index in group:
+        box = boxes[index]
+        if box.y0 >= bottom:
+            bands.append([])
+        bands[-1].append(index)
+        bottom = max(bottom, box.y1 - min(box.height / 4, 2.0))  # descenders may reach into the next line
+    return bands
+
+
+def _merged(spans: list[_Span]) -> list[_Span]:
+    merged: list[_Span] = []
+    for start, end in sorted(spans):
+        if not merged or start - merged[-1][1] >= _MIN_GUTTER:
+            merged.append((start, end))
+        elif end > merged[-1][1]:
+            merged[-1] = (merged[-1][0], end)
+    return merged

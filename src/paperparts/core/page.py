@@ -1,0 +1,80 @@
+"""What is on a page, as a reader finds it and as a layout model groups it."""
+
+from enum import IntEnum, IntFlag
+from typing import Literal
+
+from msgspec import Struct
+
+from paperparts.core.arrays import Floats
+from paperparts.core.geometry import Box, as_array, as_boxes, turned
+
+# "ocr_layer" is the invisible text that a scanner left under a page image.
+TextSource = Literal["pdf", "ocr_layer", "none"]
+
+
+class Style(IntFlag):
+    BOLD = 1
+    ITALIC = 2
+    MONOSPACE = 4
+    MATH = 8
+    SUPERSCRIPT = 16
+    SUBSCRIPT = 32
+    COLOURED = 64
+
+
+class Line(Struct, frozen=True):
+    """Words on one baseline, up to the next column or table cell."""
+
+    text: str  # words parted by single spaces
+    styles: bytes  # the Style of each character of `text`
+    box: Box
+    word_boxes: Floats  # (words, 4)
+    baseline: float  # y; the box's bottom for a line that is not horizontal
+    size: float  # points, of most of its characters
+    font: str  # of most of its characters
+    horizontal: bool
+
+
+class GraphicKind(IntEnum):
+    DRAWING = 0  # paths that touch one another: a rule, a grid, a plot
+    IMAGE = 1
+    PANEL = 2  # one large plain shape, which is often a frame or a background
+
+
+class Graphic(Struct, frozen=True):
+    box: Box
+    kind: GraphicKind
+    objects: int
+    horizontal_rules: int
+    vertical_rules: int
+    coverage: float  # summed area of its objects' boxes over the area of its own
+
+
+class PageContent(Struct, frozen=True):
+    """A page, turned so that most of its text reads from left to right. Its content is in reading order."""
+
+    width: float
+    height: float
+    quarter_turns: int  # clockwise, from the displayed page to this one
+    text_source: TextSource
+    lines: list[Line]
+    graphics: list[Graphic]
+
+    @property
+    def displayed_size(self) -> tuple[float, float]:
+        return (self.height, self.width) if self.quarter_turns % 2 else (self.width, self.height)
+
+    def to_displayed(self, box: Box) -> Box:
+        if self.quarter_turns:
+            box = as_boxes(turned(as_array([box]), -self.quarter_turns, self.width, self.height))[0]
+        return box.rounded()
+
+
+class Area(Struct, frozen=True):
+    """A layout model's finding, in the coordinates of its PageContent."""
+
+    label: str
+    box: Box
+    score: float
+    lines: list[Line]
+    is_listing: bool = False

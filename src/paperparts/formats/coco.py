@@ -1,0 +1,113 @@
+"""COCO files of labelled pages, with the fields that tie an image to a page of a PDF."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from paperparts.core.errors import InputError
+from paperparts.core.files import read_json, writing_whole
+from paperparts.core.geometry import Box
+
+
+class Category(Struct, frozen=True):
+    id: int
+    name: str
+
+
+class Image(Struct, frozen=True, omit_defaults=True):
+    id: int
+    file_name: str
+    width: float
+    height: float
+    pdf: str | None = None  # relative to the COCO file
+    page: int | None = None
+    page_count: int | None = None
+    dpi: float = 72  # of the coordinates; 72 means points
+    mask: str | None = None
+    template: str | None = None
+    content: int | None = None  # papers with the same number have the same text and figures
+
+
+class Annotation(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    id: int
+    image_id: int
+    category_id: int
+    bbox: tuple[float, float, float, float]  # x, y, width, height
+    area: float
+    iscrowd: int
+    text: str | None = None
+    caption_of: int | None = None  # an annotation's id
+    listing: bool = False
+
+
+class _File(Struct):
+    images: list[Image]
+    annotations: list[Annotation]
+    categories: list[Category]
+
+
+class Truth(Struct, frozen=True):
+    """A labelled box, in points."""
+
+    id: int
+    label: str
+    box: Box
+    caption_of: int | None
+    is_listing: bool
+
+
+@dataclass(frozen=True)
+class LabelledPapers:
+    labels: list[str]
+    papers: dict[Path, dict[int, list[Truth]]]  # by PDF and page
+
+
+def read_labelled_papers(path: Path) -> LabelledPapers:
+    file = read_json(path, _File)
+    names = {category.id: category.name for category in file.categories}
+    by_image: dict[int, list[Annotation]] = defaultdict(list)
+    for annotation in file.annotations:
+        if annotation.category_id not in names:
+            raise InputError(f"{path}: annotation {annotation.id} has a category that the file does not list")
+        by_image[annotation.image_id].append(annotation)
+    papers: dict[Path, dict[int, list[Truth]]] = defaultdict(dict)
+    for image in file.images:
+        if image.pdf is None or image.page is None:
+            raise InputError(f"{path}: image {image.id} needs the fields `pdf` and `page`")
+        papers[path.parent / image.pdf][image.page] = [
+            Truth(each.id, names[each.category_id], _box(each.bbox, 72 / image.dpi), each.caption_of, each.listing)
+            for each in by_image[image.id]
+        ]
+    return LabelledPapers(list(names.values()), dict(papers))
+
+
+def write_coco(
+    path: Path,
+    description: str,
+    categories: Sequence[Category],
+    images: Iterable[Image],
+    annotations: Iterable[Annotation],
+) -> None:
+    """Streams, so memory does not grow with the number of pages."""
+    with writing_whole(path) as file:
+        file.write(b'{"info":' + msgspec.json.encode({"description": description}))
+        for name, entries in (("categories", categories), ("images", images), ("annotations", annotations)):
+            file.write(f',\n"{name}":['.encode())
+            for place, entry in enumerate(entries):
+                file.write((b",\n" if place else b"\n") + msgspec.json.encode(entry))
+            file.write(b"]")
+        file.write(b"}\n")
+
+
+def as_bbox(box: Box, scale: float = 1) -> tuple[float, float, float, float]:
+    x, y, width, height = (round(length * scale, 2) for length in (box.x0, box.y0, box.width, box.height))
+    return x, y, width, height
+
+
+def _box(bbox: tuple[float, float, float, float], scale: float) -> Box:
+    x, y, width, height = (length * scale for length in bbox)
+    return Box(x, y, x + width, y + height)

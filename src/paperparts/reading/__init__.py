@@ -1,0 +1,1 @@
+"""Input files to page content. The only package that imports PDFium."""

@@ -1,0 +1,60 @@
+"""Put back together letters that were drawn in several strokes: with a separate accent, or twice for bold."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from paperparts.core.arrays import Ints
+from paperparts.reading.glyphs import GlyphTable
+
+_COMBINING = dict(
+    zip(
+        map(ord, "`´ˆ˜¯˘˙¨˚˝ˇ¸˛\u0338"),
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0338",
+        strict=True,
+    )
+)
+_OVERPRINT = 0.08  # ems
+
+
+def compose(glyphs: GlyphTable, row: Ints) -> Ints:
+    """Rewrite the codes of `glyphs`, which are sorted into rows, and return the indices to keep, in order."""
+    codes, cells = glyphs["code"], glyphs["cell"]
+    keep = np.ones(len(glyphs), dtype=bool)
+    # The two letters of a ligature share a box too, but they share a text object as well.
+    keep[1:] = ~(
+        (codes[1:] == codes[:-1])
+        & (glyphs["object"][1:] != glyphs["object"][:-1])
+        & (np.abs(np.diff(cells[:, 0])) < _OVERPRINT * glyphs["size"][1:])
+        & (np.abs(np.diff(cells[:, 1])) < _OVERPRINT * glyphs["size"][1:])
+    )
+    position = np.arange(len(glyphs), dtype=float)
+    for accent in np.flatnonzero(np.isin(codes, list(_COMBINING)) & keep).tolist():
+        middle = glyphs["ink"][accent, ::2].mean()
+        for base in (accent + 1, accent - 1):
+            if 0 <= base < len(glyphs) and row[base] == row[accent] and cells[base, 0] < middle < cells[base, 2]:
+                mark = _COMBINING.get(codes[accent], chr(codes[accent]))
+                letter = _accented(chr(codes[base]), mark)
+                _absorb(glyphs, base, accent)
+                codes[base], codes[accent] = ord(letter[0]), ord(mark)
+                keep[accent], position[accent] = len(letter) > 1, base + 0.5
+                break
+    order = np.argsort(position, kind="stable")
+    return order[keep[order]]
+
+
+def compose_text(text: str) -> str:
+    """For text in TeX's drawing order, where an accent comes before its letter."""
+    return re.sub(r"([`´ˆ˜¨˚ˇ])([A-Za-zı])", lambda match: _accented(match[2], _COMBINING[ord(match[1])]), text)
+
+
+def _accented(letter: str, mark: str) -> str:
+    return unicodedata.normalize("NFC", letter.replace("ı", "i") + mark)
+
+
+def _absorb(glyphs: GlyphTable, base: int, accent: int) -> None:
+    ink = glyphs["ink"]
+    ink[base, 1], ink[base, 3] = min(ink[base, 1], ink[accent, 1]), max(ink[base, 3], ink[accent, 3])
+    glyphs["follows"][base] = False
+    glyphs[accent] = glyphs[base]

@@ -1,0 +1,84 @@
+"""What a font's name says about its style, and what its codes mean when the PDF does not say."""
+
+import ctypes
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from paperparts.core.page import Style
+from paperparts.reading.calls import function
+
+# PDFium derives weights from stem widths, which makers fill in carelessly, so names decide.
+_STYLE_NAMES = {
+    Style.BOLD: re.compile(
+        r"(?i:bold|black|heavy|demi|medi(?!um))|[-.](Bd|B|BI|Blk|Hv|Sb|Md|Medium)(?![a-z])"
+        r"|^(CM|SF|EC)(SS|MI)?(BX|B\d|SX)|^CMMIB|^CMBSY|^Lin\w+[TO][BZ]I?$"
+    ),
+    Style.ITALIC: re.compile(r"(?i:ital|obli|slant)|It(?![a-z])|\.B?I\b|^(CM|SF|EC)(BX)?(TI|SL|BI)|^Lin\w+I$"),
+    Style.MONOSPACE: re.compile(r"(?i:mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|txtt)|^(CM|SF)I?TT"),
+    Style.MATH: re.compile(
+        r"(?i:math|symbol|stmary|rsfs|wasy|esint|dsrom|^r?[tp]x(b?mi|b?sy|ex)|^n?tx(mi|sy|ex)|standardsym)"
+        r"|^(CMMI|CMB?SY|CMEX|MS[AB]M|EU[FRSE]|MT2|R?MT(MI|SY|EX)|MT-?Extra)"
+    ),
+}
+_ITALIC_FLAG = 1 << 6
+
+
+def _run(first: int, characters: str) -> dict[int, str]:
+    return dict(enumerate(characters, start=first))
+
+
+_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
+# TeX's two text encodings, OT1 and T1, put their ligatures at different codes, so one table serves both.
+_TEX_TEXT = {
+    **dict(enumerate(_LIGATURES, start=11)),
+    **dict(enumerate(_LIGATURES, start=27)),
+    **_run(16, "“”´ˇ˘–—"),
+    **{25: "ß", 34: "”", 39: "’", 92: "“", 96: "‘", 123: "–", 124: "—", 127: "¨", 136: "•"},
+}
+_TEX_MATH_LETTERS = {**_run(11, "αβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ"), **_run(46, "▷◁"), 63: "⋆", 64: "∂", 96: "ℓ"}
+_TEX_SYMBOLS = {
+    **_run(1, "·×∗÷⋄±∓⊕⊖⊗⊘⊙◯∘•≍≡⊆⊇≤≥⪯⪰∼≈⊂⊃≪≫≺≻←→"),
+    **_run(48, "′∞∈∋△▽\u0338|∀∃¬∅ℜℑ⊤⊥"),
+    **_run(102, "{}⟨⟩|‖"),
+}
+_TEX_LARGE_SYMBOLS = {
+    **_run(1, ")[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\()[]⌊⌋⌈⌉{}⟨⟩"),
+    **_run(80, "∑∏∫⋃⋂⊎⋀⋁∑∏∫⋃⋂⊎⋀⋁∐∐ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√"),
+}
+_TEX_ENCODINGS = (
+    (re.compile(r"CMMI|MT2MI|R?MTMI"), _TEX_MATH_LETTERS),
+    (re.compile(r"CMB?SY|MT2SY|MTSY|[tp]xb?sys?$"), _TEX_SYMBOLS),
+    (re.compile(r"CMEX|MT2EX|MTEX|[tp]xexs?$"), _TEX_LARGE_SYMBOLS),
+    (re.compile(r"$|CM|SF|[FT]\d+$"), _TEX_TEXT),  # bitmap fonts have no name, or a serial one
+)
+
+# Word writes the Symbol and Wingdings fonts into Unicode's private use area, at F000 plus the code.
+PRIVATE_SYMBOLS = {
+    **_run(0xF020, " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾"),
+    **_run(0xF061, "αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"),
+    **_run(0xF0A2, "′≤⁄∞ƒ•♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…"),
+    **{0xF0CE: "∈", 0xF0D5: "∏", 0xF0D6: "√", 0xF0D7: "⋅", 0xF0E5: "∑", 0xF0F2: "∫"},
+}
+
+
+@dataclass(frozen=True)
+class Font:
+    name: str  # without its subset tag; empty for most Type 3 fonts
+    style: Style
+    fallback: Mapping[int, str]  # for codes that the PDF does not map to Unicode
+
+
+def read_font(handle: int) -> Font:
+    name = ctypes.create_string_buffer(256)
+    function("FPDFFont_GetBaseFontName")(handle, ctypes.addressof(name), len(name))
+    return _font(name.value.decode(errors="replace"), bool(function("FPDFFont_GetFlags")(handle) & _ITALIC_FLAG))
+
+
+@lru_cache(maxsize=1024)
+def _font(full_name: str, slanted: bool) -> Font:
+    name = re.sub(r"^[A-Z]{6}\+|\+[0-9a-f]{2}$", "", full_name)
+    style = Style(sum(style for style, pattern in _STYLE_NAMES.items() if pattern.search(name)))
+    fallback = next((table for pattern, table in _TEX_ENCODINGS if pattern.match(name)), {})
+    return Font(name, style | Style.ITALIC if slanted else style, fallback)

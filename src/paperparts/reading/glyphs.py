@@ -1,0 +1,170 @@
+"""The visible characters of a page, as one table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pypdfium2
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from paperparts.core.arrays import Floats, Ints, Mask, changes
+from paperparts.core.geometry import centres
+from paperparts.core.page import Style
+from paperparts.reading.calls import address, outputs, results
+from paperparts.reading.fonts import PRIVATE_SYMBOLS, Font, read_font
+from paperparts.reading.objects import PageObjects, display_matrix, transformed
+
+GlyphTable = NDArray[np.void]
+GLYPH = np.dtype(
+    [
+        ("code", np.uint32),
+        ("ink", np.float64, 4),
+        ("cell", np.float64, 4),  # the box that the character's advance takes up
+        ("origin", np.float64, 4),  # of its text object, as an empty box
+        ("size", np.float64),
+        ("direction", np.int8),  # anticlockwise quarter turns, or OBLIQUE
+        ("style", np.uint8),
+        ("font", np.int32),
+        ("object", np.int64),
+        ("follows", np.bool_),  # the character before it is of the same text object
+        ("spaced", np.bool_),  # and PDFium saw a space between them
+        ("hidden", np.bool_),
+    ],
+    align=True,
+)
+OBLIQUE = 4
+
+_LINE_END_HYPHEN = 2  # PDFium's stand-in
+_SPACES = np.array([9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x205F, 0x3000, 0xFEFF, 0xF020])
+_SPELLINGS = {
+    0xAD: "-",
+    **dict(enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"), start=0xFB00)),
+    **PRIVATE_SYMBOLS,
+}
+_HIDDEN_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+_NEARLY_BLACK = 70  # of 255, in every channel
+_TALL_GLYPH = 0.72  # ems: capitals and ascenders, by which a Type 3 font is measured
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    table: GlyphTable  # boxes are on the displayed page
+    fonts: list[Font]
+
+
+def read_glyphs(page: pypdfium2.PdfPage, objects: PageObjects) -> Glyphs:
+    text_page = page.get_textpage()
+    try:
+        return _read(address(text_page.raw), text_page.count_chars(), display_matrix(page), objects)
+    finally:
+        text_page.close()
+
+
+def _read(text: int, count: int, to_display: Floats, objects: PageObjects) -> Glyphs:
+    codes = results("FPDFText_GetUnicode", text, range(count))
+    indices = np.flatnonzero(_are_glyphs(text, codes))
+    owners = results("FPDFText_GetTextObject", text, indices)
+    indices, owners = indices[owners != 0], owners[owners != 0]
+    if not len(indices):
+        return Glyphs(np.zeros(0, GLYPH), [])
+
+    first = changes(owners)
+    run = np.cumsum(first) - 1
+    runs, fonts = _read_runs(text, indices[first], owners[first], to_display)
+    table = runs.take(run)
+    table["code"] = codes[indices]
+    table["follows"] = ~first
+    table["spaced"][1:] = ~first[1:] & (np.diff(indices) > 1)
+    ink = outputs("FPDFText_GetCharBox", text, indices, dtype=np.float64, width=4)  # left, right, bottom, top
+    table["ink"] = transformed(ink[:, [0, 2, 1, 3]], to_display)
+    cells = outputs("FPDFText_GetLooseCharBox", text, indices, dtype=np.float32, width=4, struct=True)
+    table["cell"] = transformed(cells, to_display)
+
+    _measure_type3(table, fonts)
+    by_handle = np.argsort(objects.handles)
+    clips = objects.clips[by_handle[np.searchsorted(objects.handles, owners[first], sorter=by_handle)]][run]
+    x, y = centres(table["ink"]).T
+    visible = (clips[:, 0] <= x) & (x <= clips[:, 2]) & (clips[:, 1] <= y) & (y <= clips[:, 3])
+    visible &= table["size"] > 0
+    return Glyphs(_spelled(table, fonts, text, indices, visible), fonts)
+
+
+def _are_glyphs(text: int, codes: Ints) -> Mask:
+    """Leaves out spaces, but not TeX's ligatures and symbols that have the code of a tab or a line break."""
+    glyphs = ~np.isin(codes, _SPACES)
+    controls = np.flatnonzero((codes == 10) | (codes == 13))
+    glyphs[controls] = results("FPDFText_HasUnicodeMapError", text, controls) == 1
+    return glyphs
+
+
+def _read_runs(text: int, indices: Ints, owners: Ints, to_display: Floats) -> tuple[GlyphTable, list[Font]]:
+    """What all characters of a text object share, read from its first one."""
+    runs = np.zeros(len(indices), GLYPH)
+    runs["object"] = owners
+    matrices = outputs("FPDFText_GetMatrix", text, indices, dtype=np.float32, width=6, struct=True)
+    sizes = results("FPDFText_GetFontSize", text, indices, dtype=float)
+    dx, dy = (matrices[:, :2] @ to_display[:2, :2]).T * np.sign(sizes)
+    area = np.abs(matrices[:, 0] * matrices[:, 3] - matrices[:, 1] * matrices[:, 2])
+    runs["size"] = np.abs(sizes) * area / np.maximum(np.hypot(dx, dy), 1e-9)
+    turns = np.arctan2(-dy, dx) / (np.pi / 2)
+    runs["direction"] = np.where(np.abs(turns - turns.round()) < 0.1, turns.round() % 4, OBLIQUE)
+    origins = outputs("FPDFText_GetCharOrigin", text, indices, dtype=np.float64, width=2)
+    runs["origin"] = transformed(np.hstack([origins, origins]), to_display)
+    runs["hidden"] = np.isin(results("FPDFTextObj_GetTextRenderMode", owners), _HIDDEN_MODES)
+
+    handles, runs["font"] = np.unique(results("FPDFTextObj_GetFont", owners), return_inverse=True)
+    fonts = [read_font(handle) for handle in handles.tolist()]
+    colours = outputs("FPDFPageObj_GetFillColor", owners, dtype=np.uint32, width=4)
+    coloured = colours[:, :3].max(axis=1) > _NEARLY_BLACK
+    runs["style"] = np.array([font.style for font in fonts])[runs["font"]] | coloured * int(Style.COLOURED)
+    return runs, fonts
+
+
+def _measure_type3(table: GlyphTable, fonts: list[Font]) -> None:
+    """A Type 3 font may scale its glyphs as it likes, so where its size is absurd the ink decides."""
+    extents = table["ink"][:, 2:] - table["ink"][:, :2]
+    heights = np.where(table["direction"] % 2, extents[:, 0], extents[:, 1])
+    ratios = heights / np.maximum(table["size"], 1e-9)
+    for number, font in enumerate(fonts):
+        own = table["font"] == number
+        if not font.name or ratios[own].min() > 3:
+            tall = np.quantile(ratios[own], 0.9)
+            if tall > 0 and not 0.05 < tall < 1.5:
+                table["size"][own] *= tall / _TALL_GLYPH
+
+
+def _spelled(table: GlyphTable, fonts: list[Font], text: int, indices: Ints, visible: Mask) -> GlyphTable:
+    """The visible glyphs, a row for each character that they stand for."""
+    codes: NDArray[Any] = table["code"]
+    copies = visible.astype(np.int64)
+    pairs = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))  # UTF-16 surrogates
+    codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
+    copies[pairs + 1] = 0
+
+    markers = np.flatnonzero(codes == _LINE_END_HYPHEN)
+    hyphens = markers[results("FPDFText_IsHyphen", text, indices[markers]) == 1]
+    unmapped = np.array([bool(font.fallback) for font in fonts])[table["font"]]
+    unmapped[unmapped] = results("FPDFText_HasUnicodeMapError", text, indices[unmapped]) == 1
+    unmapped[hyphens], codes[hyphens] = False, ord("-")
+
+    unusual = (codes < 32) | ((codes >= 0x7F) & (codes <= 0xAD)) | (codes >= 0xD800) | (codes >> 1 == 0x1014)
+    spellings = {}
+    for index in np.flatnonzero((unusual | unmapped) & (copies > 0)).tolist():
+        code = int(codes[index])
+        fallback = fonts[table["font"][index]].fallback.get(code) if unmapped[index] else None
+        spellings[index] = fallback or _SPELLINGS.get(code) or _printable(code)
+        copies[index] = len(spellings[index])
+
+    spelled = table.take(np.repeat(np.arange(len(table)), copies))
+    starts = np.cumsum(copies) - copies
+    for index, spelling in spellings.items():
+        start = starts[index]
+        spelled["code"][start : start + len(spelling)] = list(map(ord, spelling))
+        if len(spelling) > 1:
+            spelled["spaced"][start + 1 : start + len(spelling)] = False
+    return spelled
+
+
+def _printable(code: int) -> str:
+    return chr(code) if code <= 0x10FFFF and chr(code).isprintable() else "\ufffd"

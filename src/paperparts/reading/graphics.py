@@ -1,0 +1,73 @@
+"""Paths and images to a few graphics: those that touch become one."""
+
+import numpy as np
+from pypdfium2 import raw
+
+from paperparts.core.arrays import Floats, Ints, components, ranges
+from paperparts.core.geometry import areas, as_boxes, unions
+from paperparts.core.page import Graphic, GraphicKind
+from paperparts.reading.calls import results
+from paperparts.reading.objects import PageObjects
+
+_GRID = 2.0  # points; boxes in neighbouring cells touch
+_RULE_THICKNESS, _RULE_LENGTH = 3.0, 8.0  # points
+_PANEL_AREA = 0.012  # of the page
+_PANEL_SEGMENTS = 48  # enough for the outline of a frame with round corners
+_BACKDROP_AREA = 0.9  # of the page
+
+
+def read_graphics(objects: PageObjects, boxes: Floats, page_area: float) -> list[Graphic]:
+    """`boxes` are those of `objects`, in the coordinates wanted."""
+    inked = objects.inked_graphics()
+    boxes, types, handles = boxes[inked], objects.kinds[inked], objects.handles[inked]
+    kinds = np.where(types == raw.FPDF_PAGEOBJ_IMAGE, GraphicKind.IMAGE, GraphicKind.DRAWING)
+    share = areas(boxes) / page_area
+    large = np.flatnonzero((types != raw.FPDF_PAGEOBJ_IMAGE) & (share > _PANEL_AREA))
+    kinds[large[results("FPDFPath_CountSegments", handles[large]) <= _PANEL_SEGMENTS]] = GraphicKind.PANEL
+    page_colour = (kinds == GraphicKind.PANEL) & (share > _BACKDROP_AREA)
+
+    graphics = []
+    for kind in GraphicKind:
+        own = boxes[(kinds == kind) & ~page_colour]
+        if len(own):
+            graphics += _summaries(own, _alike(own) if kind == GraphicKind.PANEL else touching(own), kind)
+    return graphics
+
+
+def touching(boxes: Floats) -> Ints:
+    """Number the groups of boxes that touch. Painting them on a grid keeps the cost linear in their number."""
+    cells = (boxes // _GRID).astype(np.int64) + np.array([0, 0, 1, 1])
+    # Only the grid lines that are in use are kept, which leaves a tiny grid for most pages.
+    xs, columns = np.unique(cells[:, ::2], return_inverse=True)
+    ys, rows = np.unique(cells[:, 1::2], return_inverse=True)
+    width = len(xs) + 1
+    corners = rows[:, [0, 1, 0, 1]] * width + columns[:, [0, 1, 1, 0]] + 1
+    steps = np.bincount(corners.ravel(), np.tile([1, 1, -1, -1], len(boxes)), len(ys) * width)
+    painted = (steps.reshape(-1, width).cumsum(axis=0).cumsum(axis=1) > 0).ravel()
+
+    edges = np.flatnonzero(painted[1:] != painted[:-1]) + 1
+    starts, ends = edges[::2], edges[1::2]  # of each run of painted cells in a row
+    first_below = np.searchsorted(ends, starts + width, side="right")
+    counts = np.searchsorted(starts, ends + width) - first_below
+    group = components(len(starts), np.repeat(np.arange(len(starts)), counts), ranges(first_below, counts))
+    return group[np.searchsorted(starts, corners[:, 0], side="right") - 1]
+
+
+def _alike(boxes: Floats) -> Ints:
+    """A panel is often drawn twice, filled and then stroked."""
+    return np.unique((boxes / (2 * _GRID)).round(), axis=0, return_inverse=True)[1].ravel()
+
+
+def _summaries(boxes: Floats, group: Ints, kind: GraphicKind) -> list[Graphic]:
+    width, height = (boxes[:, 2:] - boxes[:, :2]).T
+    around = unions(boxes, group)
+    columns = (
+        np.bincount(group),
+        np.bincount(group, (height < _RULE_THICKNESS) & (width > _RULE_LENGTH)).astype(int),
+        np.bincount(group, (width < _RULE_THICKNESS) & (height > _RULE_LENGTH)).astype(int),
+        (np.bincount(group, areas(boxes)) / np.maximum(areas(around), 1e-3)).round(4),
+    )
+    return [
+        Graphic(box, kind, *values)
+        for box, *values in zip(as_boxes(around), *(column.tolist() for column in columns), strict=True)
+    ]

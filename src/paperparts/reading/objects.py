@@ -1,0 +1,127 @@
+"""Every object of a page, with forms opened and clips applied, in the displayed page's coordinates."""
+
+import ctypes
+from dataclasses import dataclass
+
+import numpy as np
+import pypdfium2
+from pypdfium2 import raw
+
+from paperparts.core.arrays import Floats, Ints, Mask, ranges
+from paperparts.core.geometry import are_valid, intersections
+from paperparts.reading.calls import address, function, outputs, results
+
+_UNCLIPPED = (-1e9, -1e9, 1e9, 1e9)
+_NEARLY_WHITE = 250  # of 255, in every channel
+
+
+@dataclass(frozen=True)
+class PageObjects:
+    handles: Ints
+    kinds: Ints  # PDFium's FPDF_PAGEOBJ_* values
+    boxes: Floats  # clipped; not valid where nothing of the object is left
+    clips: Floats
+    outermost: Ints  # the handle of the page's own object that holds this one, or its own
+
+    def inked_graphics(self) -> Mask:
+        """The paths, images and shadings that show on white paper."""
+        inked = are_valid(self.boxes) & (self.kinds != raw.FPDF_PAGEOBJ_TEXT)
+        inked &= self.kinds != raw.FPDF_PAGEOBJ_FORM
+        paths = np.flatnonzero(inked & (self.kinds == raw.FPDF_PAGEOBJ_PATH))
+        filled, stroked = outputs("FPDFPath_GetDrawMode", self.handles[paths], dtype=np.int32, width=2).T
+        inked[paths] = False
+        for colour, painted in (("Fill", filled), ("Stroke", stroked)):
+            undecided = paths[(painted != 0) & ~inked[paths]]
+            inked[undecided] = _show(f"FPDFPageObj_Get{colour}Color", self.handles[undecided])
+        return inked
+
+
+def display_matrix(page: pypdfium2.PdfPage) -> Floats:
+    """The 3 x 3 matrix that takes a row (x, y, 1) of PDF space to the cropped and rotated page."""
+    left, bottom, right, top = page.get_bbox()
+    by_rotation = {
+        0: (1, 0, 0, -1, -left, top),
+        90: (0, 1, 1, 0, -bottom, -left),
+        180: (-1, 0, 0, 1, right, -bottom),
+        270: (0, -1, -1, 0, top, right),
+    }
+    matrix: Floats = _matrices(np.array([by_rotation[page.get_rotation()]]))[0]
+    return matrix
+
+
+def transformed(boxes: Floats, matrices: Floats) -> Floats:
+    """The bounds of each box under its own matrix, or of all under one."""
+    low, high = np.empty((2, len(boxes))), np.empty((2, len(boxes)))
+    for axis in (0, 1):
+        x0, x1 = boxes[:, 0] * matrices[..., 0, axis], boxes[:, 2] * matrices[..., 0, axis]
+        y0, y1 = boxes[:, 1] * matrices[..., 1, axis], boxes[:, 3] * matrices[..., 1, axis]
+        low[axis] = np.minimum(x0, x1) + np.minimum(y0, y1) + matrices[..., 2, axis]
+        high[axis] = np.maximum(x0, x1) + np.maximum(y0, y1) + matrices[..., 2, axis]
+    return np.stack([*low, *high], axis=1)
+
+
+def read_objects(page: pypdfium2.PdfPage) -> PageObjects:
+    """Goes one depth of nesting at a time, since a scatter plot may hold a form for each of its points."""
+    handles = results("FPDFPage_GetObject", address(page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
+    placements = np.tile(display_matrix(page), (len(handles), 1, 1))
+    clips: Floats = np.tile((0.0, 0.0, *page.get_size()), (len(handles), 1))
+    outermost = handles
+    depths = []
+    while True:
+        kinds = results("FPDFPageObj_GetType", handles)
+        clips = intersections(clips, transformed(_own_clips(handles), placements))
+        bounds = transformed(outputs("FPDFPageObj_GetBounds", handles, dtype=np.float32, width=4), placements)
+        depths.append((handles, kinds, intersections(bounds, clips), clips, outermost))
+        forms = np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_FORM)
+        if not len(forms):
+            return PageObjects(*map(np.concatenate, zip(*depths, strict=True)))
+        counts = np.maximum(results("FPDFFormObj_CountObjects", handles[forms]), 0)
+        own = outputs("FPDFPageObj_GetMatrix", handles[forms], dtype=np.float32, width=6, struct=True)
+        parents = np.repeat(forms, counts)
+        placements = np.repeat(_matrices(own) @ placements[forms], counts, axis=0)
+        clips, outermost = clips[parents], outermost[parents]
+        handles = results("FPDFFormObj_GetObject", handles[parents], ranges(np.zeros_like(counts), counts))
+
+
+def _matrices(coefficients: Floats) -> Floats:
+    matrices = np.zeros((len(coefficients), 3, 3))
+    matrices[:, :, :2] = coefficients.reshape(-1, 3, 2)
+    matrices[:, 2, 2] = 1
+    return matrices
+
+
+def _show(colour_function: str, handles: Ints) -> Mask:
+    """Whether each colour differs from white paper. Patterns give no colour, and are taken to show."""
+    rgba = outputs(colour_function, handles, dtype=np.uint32, width=4)
+    shows: Mask = (rgba[:, :3].min(axis=1) < _NEARLY_WHITE) & ((rgba[:, 3] > 0) | ~rgba.any(axis=1))
+    return shows
+
+
+def _own_clips(handles: Ints) -> Floats:
+    """The bounds of each object's clip, in the space of the form or page that holds it."""
+    bounds = np.tile(_UNCLIPPED, (len(handles), 1))
+    clips = results("FPDFPageObj_GetClipPath", handles)
+    counts = results("FPDFClipPath_CountPaths", clips)
+    clipped = np.flatnonzero(counts > 0)
+    # Objects under one clip share its points, so the address of a point tells clips apart.
+    identities = results("FPDFClipPath_GetPathSegment", clips[clipped], counts[clipped] - 1, 0)
+    _, examples, which = np.unique(identities, return_index=True, return_inverse=True)
+    distinct = [_clip_bounds(int(clips[index]), int(counts[index])) for index in clipped[examples]]
+    bounds[clipped] = np.array(distinct).reshape(-1, 4)[which]
+    return bounds
+
+
+def _clip_bounds(clip: int, paths: int) -> tuple[float, float, float, float]:
+    left, bottom, right, top = _UNCLIPPED
+    segment_at, read_point = function("FPDFClipPath_GetPathSegment"), function("FPDFPathSegment_GetPoint")
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for path in range(paths):
+        xs, ys = [], []
+        for segment in range(function("FPDFClipPath_CountPathSegments")(clip, path)):
+            read_point(segment_at(clip, path, segment), ctypes.addressof(x), ctypes.addressof(y))
+            xs.append(x.value)
+            ys.append(y.value)
+        if xs:
+            left, bottom = max(left, min(xs)), max(bottom, min(ys))
+            right, top = min(right, max(xs)), min(top, max(ys))
+    return left, bottom, max(left, right), max(bottom, top)

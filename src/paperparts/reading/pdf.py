@@ -1,0 +1,135 @@
+"""An open PDF. No PDFium handle leaves this class."""
+
+import hashlib
+import io
+import math
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pypdfium2
+from PIL import Image
+from pypdfium2 import raw
+
+from paperparts.core.errors import InputError, LockedError
+from paperparts.core.geometry import Box
+from paperparts.core.page import PageContent
+from paperparts.reading.content import read_content
+from paperparts.reading.marks import Ink, read_marked_ink
+
+_PDFIUM = threading.RLock()  # it allows no two calls at once, even on different files
+_MAX_PIXELS = 25_000_000  # a larger picture is drawn at a lower resolution
+_MAX_PAGE_SIDE = 14_400  # points; the format's own limit
+_PAPER_WHITE = 245  # of 255; lighter pixels are not ink
+
+
+class Pdf:
+    def __init__(self, source: Path | bytes) -> None:
+        try:
+            data = source if isinstance(source, bytes) else source.read_bytes()
+        except OSError as error:
+            raise InputError(f"cannot read the file: {error.strerror}") from error
+        _check_whole(data)
+        self.sha256 = hashlib.sha256(data).hexdigest()
+        self._loaded: tuple[int, pypdfium2.PdfPage] | None = None
+        with _PDFIUM:
+            try:
+                self._document = pypdfium2.PdfDocument(data)
+            except pypdfium2.PdfiumError as error:
+                if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                    raise LockedError("the PDF is locked with a password") from error
+                raise InputError("the PDF is damaged: its pages cannot be found") from error
+            self.page_count = len(self._document)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with _PDFIUM:
+            self._document.close()
+
+    def contents(self) -> list[PageContent]:
+        return [self.content(index) for index in range(self.page_count)]
+
+    def content(self, index: int) -> PageContent:
+        with self._page(index) as page:
+            return read_content(page)
+
+    def marked_ink(self, index: int) -> list[Ink]:
+        with self._page(index) as page:
+            return read_marked_ink(page)
+
+    def size(self, index: int) -> tuple[float, float]:
+        with self._page(index) as page:
+            width, height = page.get_size()
+            return width, height
+
+    def render(self, index: int, dpi: float, box: Box | None = None) -> Image.Image:
+        """A picture of the displayed page, or of a box on it, without readers' annotations."""
+        return self._render(index, dpi, box)[0]
+
+    def ink_box(self, index: int, box: Box, dpi: float = 72) -> Box | None:
+        """The box without its white margins; None if it is all white."""
+        picture, covered = self._render(index, dpi, box)
+        found = picture.point(([255] * _PAPER_WHITE + [0] * (256 - _PAPER_WHITE)) * 3).getbbox()
+        if found is None:
+            return None
+        edges = np.array(found) * covered.width / picture.width + np.tile(covered[:2], 2)
+        return Box(*np.clip(edges, np.tile(box[:2], 2), np.tile(box[2:], 2)).tolist())
+
+    def rewritten(self) -> bytes:
+        """The file as PDFium writes it: compressed, with its lengths and offsets worked out afresh."""
+        with _PDFIUM:
+            self._document.save(buffer := io.BytesIO())
+        # The identifier would differ from run to run. It stands in the trailer, where it moves no offset.
+        body, trailer, end = buffer.getvalue().rpartition(b"trailer")
+        return body + trailer + re.sub(rb"/ID\s*\[[^\]]*\]", b"", end)
+
+    def _render(self, index: int, dpi: float, box: Box | None) -> tuple[Image.Image, Box]:
+        """The picture, and the box that its whole pixels cover."""
+        with self._page(index) as page:
+            width, height = page.get_size()
+            box = box or Box(0, 0, width, height)
+            scale = min(dpi / 72, math.sqrt(_MAX_PIXELS / max(box.area, 1)))
+            left, top = math.floor(box.x0 * scale), math.floor(box.y0 * scale)
+            size = max(math.ceil(box.x1 * scale) - left, 1), max(math.ceil(box.y1 * scale) - top, 1)
+            bitmap = pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)
+            bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+            matrix, window = raw.FS_MATRIX(scale, 0, 0, scale, -left, -top), raw.FS_RECTF(0, 0, *size)
+            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, window, raw.FPDF_RENDER_LIMITEDIMAGECACHE)
+            picture = Image.frombytes("RGB", size, bitmap.buffer, "raw", "BGRX", bitmap.stride)
+            bitmap.close()
+            return picture, Box(*(edge / scale for edge in (left, top, left + size[0], top + size[1])))
+
+    @contextmanager
+    def _page(self, index: int) -> Iterator[pypdfium2.PdfPage]:
+        """The last page stays loaded, since loading one costs as much as a small crop of it."""
+        with _PDFIUM:
+            if self._loaded is None or self._loaded[0] != index:
+                if self._loaded:
+                    self._loaded[1].close()
+                    self._loaded = None
+                try:
+                    page = self._document[index]
+                except pypdfium2.PdfiumError as error:
+                    raise InputError(f"the PDF is damaged: page {index + 1} cannot be read") from error
+                if not 0 < min(page.get_size()) <= max(page.get_size()) <= _MAX_PAGE_SIDE:
+                    raise InputError(f"page {index + 1} is empty or over {_MAX_PAGE_SIDE:,} points long")
+                self._loaded = index, page
+            yield self._loaded[1]
+
+
+def _check_whole(data: bytes) -> None:
+    """PDFium opens many cut-off files without complaint, and then shows blank pages."""
+    if not data:
+        raise InputError("the file is empty")
+    if b"%PDF-" not in data[:1024]:
+        if re.search(rb"(?i)<(!doctype html|html|head|body)", data[:4096]):
+            raise InputError("the file is an HTML page, not a PDF; its download probably failed")
+        raise InputError("the file is not a PDF")
+    if data.rfind(b"startxref") <= data.rfind(b"endobj"):
+        raise InputError("the PDF is truncated: its end is missing; download it again")

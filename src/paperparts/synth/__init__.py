@@ -1,0 +1,1 @@
+"""DLAgen: synthetic LaTeX papers with exact layout labels."""

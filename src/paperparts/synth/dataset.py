@@ -1,0 +1,111 @@
+"""Generate a dataset: many papers, in parallel, picking up where an earlier run stopped."""
+
+import hashlib
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from paperparts.core.errors import InputError
+from paperparts.core.files import read_json, write_whole
+from paperparts.formats.overlay import contact_sheet, with_boxes
+from paperparts.reading.pdf import Pdf
+from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
+from paperparts.synth.generate import Material, generate_paper, split_of
+from paperparts.synth.grammar import load_grammar
+from paperparts.synth.settings import SynthSettings
+from paperparts.synth.store import Store
+from paperparts.synth.typeset import load_template
+
+_SHEET_PAPERS, _SHEET_COLUMNS, _SHEET_DPI = 12, 6, 60
+
+
+@dataclass(frozen=True)
+class Summary:
+    papers: int
+    pages: int
+    regenerated: int  # papers whose first attempt failed a check
+    flaws: dict[str, int]  # why attempts failed
+
+
+class _Manifest(msgspec.Struct):
+    settings: SynthSettings
+    sources: str  # a digest of the generator and of the user's files
+
+
+def synthesize(
+    out: Path | str,
+    papers: int,
+    settings: SynthSettings | None = None,
+    *,
+    workers: int | None = None,
+    progress: Progress = no_progress,
+) -> Summary:
+    """Write `papers` synthetic papers with their labels to the folder `out`."""
+    settings, out = settings or SynthSettings(), Path(out)
+    if papers < 1:
+        raise InputError("the number of papers must be 1 or more")
+    for grammar in settings.grammars:
+        load_grammar(grammar)
+    for template in settings.templates:
+        load_template(template)
+    _claim(out, _Manifest(settings, _digest(settings)))
+    store = Store(out, settings)
+    store.create()
+
+    missing = [number for number in range(papers) if not store.has(number)]
+    with tempfile.TemporaryDirectory(prefix="paperparts-") as scratch:
+        outcomes = run_jobs(partial(_add_paper, store, settings, Path(scratch)), missing, workers)
+        for done, (number, outcome) in enumerate(outcomes, start=papers - len(missing) + 1):
+            if isinstance(outcome, Failure):
+                outcomes.close()
+                raise InputError(f"paper {number}: {outcome.reason}")
+            progress(done, papers)
+    store.write_coco("train", papers)
+    store.write_coco("test", papers)
+    _write_contact_sheet(store, papers)
+    return _summary(store, papers)
+
+
+def _add_paper(store: Store, settings: SynthSettings, scratch: Path, number: int) -> None:
+    store.add(number, generate_paper(settings, number, scratch, Material()))
+
+
+def _digest(settings: SynthSettings) -> str:
+    own = sorted(path for path in Path(__file__).parent.rglob("*") if path.suffix in (".toml", ".tex"))
+    given = [Path(name) for name in (*settings.grammars, *settings.templates) if Path(name).is_file()]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in (*own, *given))).hexdigest()
+
+
+def _claim(out: Path, manifest: _Manifest) -> None:
+    """Papers made with other settings must never mix with these, nor may other files be overwritten."""
+    path = out / "synth.json"
+    if path.exists() and any(out.glob("records/*.json")):
+        if read_json(path, _Manifest) != manifest:
+            raise InputError(f"{out} holds papers made with other settings or sources (see synth.json); choose another folder")
+    elif not path.exists() and out.exists() and any(out.iterdir()):
+        raise InputError(f"{out} is not empty; choose a new folder")
+    out.mkdir(parents=True, exist_ok=True)
+    write_whole(path, msgspec.json.format(msgspec.json.encode(manifest)))
+
+
+def _write_contact_sheet(store: Store, papers: int) -> None:
+    pictures = []
+    for record in map(store.record, range(min(papers, _SHEET_PAPERS))):
+        with Pdf(store.folder / store.pdf_name(record.number)) as pdf:
+            for page in sorted({0, (pdf.page_count - 1) * (1 + record.number % 3) // 3}):
+                boxes = [(labelled.label, labelled.box) for labelled in record.labels if labelled.page == page]
+                pictures.append(with_boxes(pdf.render(page, _SHEET_DPI), _SHEET_DPI, boxes))
+    contact_sheet(pictures, _SHEET_COLUMNS).save(store.folder / "contact-sheet.jpg", quality=85)
+
+
+def _summary(store: Store, papers: int) -> Summary:
+    pages, regenerated, flaws = 0, 0, Counter[str]()
+    for record in map(store.record, range(papers)):
+        pages += len(record.sizes)
+        regenerated += bool(record.flaws)
+        flaws.update(record.flaws)
+    return Summary(papers, pages, regenerated, dict(flaws.most_common()))

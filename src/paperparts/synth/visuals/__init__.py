@@ -1,0 +1,1 @@
+"""Makers of figures, tables, formulas and listings."""
