@@ -1,5 +1,8 @@
 """Errors whose message is written for the user: it names the cause, and what to do where that is known."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class PaperpartsError(Exception):
     """Base of every error that paperparts raises on purpose."""
@@ -19,3 +22,15 @@ class NoTextError(InputError):
 
 class SetupError(PaperpartsError):
     """A program, a package or a model is missing."""
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Around imports that the default install lacks."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        command = f'pip install ".[{extra}]"'
+        raise SetupError(
+            f"this needs the package {error.name}. In paperparts' folder, run: {command}"
+        ) from error

@@ -13,6 +13,11 @@ from paperparts.core.errors import InputError
 T = TypeVar("T")
 
 
+def printable(path: Path | str) -> str:
+    """A file name may hold bytes that are not UTF-8, which JSON cannot."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
 def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")

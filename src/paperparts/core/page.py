@@ -69,6 +69,9 @@ class PageContent(Struct, frozen=True):
             box = as_boxes(turned(as_array([box]), -self.quarter_turns, self.width, self.height))[0]
         return box.rounded()
 
+    def from_displayed(self, box: Box) -> Box:
+        return as_boxes(turned(as_array([box]), self.quarter_turns, *self.displayed_size))[0]
+
 
 class Area(Struct, frozen=True):
     """A layout model's finding, in the coordinates of its PageContent."""

@@ -79,7 +79,13 @@ def read_labelled_papers(path: Path) -> LabelledPapers:
         if image.pdf is None or image.page is None:
             raise InputError(f"{path}: image {image.id} needs the fields `pdf` and `page`")
         papers[path.parent / image.pdf][image.page] = [
-            Truth(each.id, names[each.category_id], _box(each.bbox, 72 / image.dpi), each.caption_of, each.listing)
+            Truth(
+                each.id,
+                names[each.category_id],
+                _box(each.bbox, 72 / image.dpi),
+                each.caption_of,
+                each.listing,
+            )
             for each in by_image[image.id]
         ]
     return LabelledPapers(list(names.values()), dict(papers))

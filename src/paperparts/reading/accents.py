@@ -33,7 +33,11 @@ def compose(glyphs: GlyphTable, row: Ints) -> Ints:
     for accent in np.flatnonzero(np.isin(codes, list(_COMBINING)) & keep).tolist():
         middle = glyphs["ink"][accent, ::2].mean()
         for base in (accent + 1, accent - 1):
-            if 0 <= base < len(glyphs) and row[base] == row[accent] and cells[base, 0] < middle < cells[base, 2]:
+            if (
+                0 <= base < len(glyphs)
+                and row[base] == row[accent]
+                and cells[base, 0] < middle < cells[base, 2]
+            ):
                 mark = _COMBINING.get(codes[accent], chr(codes[accent]))
                 letter = _accented(chr(codes[base]), mark)
                 _absorb(glyphs, base, accent)
@@ -46,7 +50,9 @@ def compose(glyphs: GlyphTable, row: Ints) -> Ints:
 
 def compose_text(text: str) -> str:
     """For text in TeX's drawing order, where an accent comes before its letter."""
-    return re.sub(r"([`´ˆ˜¨˚ˇ])([A-Za-zı])", lambda match: _accented(match[2], _COMBINING[ord(match[1])]), text)
+    return re.sub(
+        r"([`´ˆ˜¨˚ˇ])([A-Za-zı])", lambda match: _accented(match[2], _COMBINING[ord(match[1])]), text
+    )
 
 
 def _accented(letter: str, mark: str) -> str:

@@ -15,8 +15,12 @@ _STYLE_NAMES = {
         r"(?i:bold|black|heavy|demi|medi(?!um))|[-.](Bd|B|BI|Blk|Hv|Sb|Md|Medium)(?![a-z])"
         r"|^(CM|SF|EC)(SS|MI)?(BX|B\d|SX)|^CMMIB|^CMBSY|^Lin\w+[TO][BZ]I?$"
     ),
-    Style.ITALIC: re.compile(r"(?i:ital|obli|slant)|It(?![a-z])|\.B?I\b|^(CM|SF|EC)(BX)?(TI|SL|BI)|^Lin\w+I$"),
-    Style.MONOSPACE: re.compile(r"(?i:mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|txtt)|^(CM|SF)I?TT"),
+    Style.ITALIC: re.compile(
+        r"(?i:ital|obli|slant)|It(?![a-z])|\.B?I\b|^(CM|SF|EC)(BX)?(TI|SL|BI)|^Lin\w+I$"
+    ),
+    Style.MONOSPACE: re.compile(
+        r"(?i:mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|txtt)|^(CM|SF)I?TT"
+    ),
     Style.MATH: re.compile(
         r"(?i:math|symbol|stmary|rsfs|wasy|esint|dsrom|^r?[tp]x(b?mi|b?sy|ex)|^n?tx(mi|sy|ex)|standardsym)"
         r"|^(CMMI|CMB?SY|CMEX|MS[AB]M|EU[FRSE]|MT2|R?MT(MI|SY|EX)|MT-?Extra)"
@@ -73,7 +77,9 @@ class Font:
 def read_font(handle: int) -> Font:
     name = ctypes.create_string_buffer(256)
     function("FPDFFont_GetBaseFontName")(handle, ctypes.addressof(name), len(name))
-    return _font(name.value.decode(errors="replace"), bool(function("FPDFFont_GetFlags")(handle) & _ITALIC_FLAG))
+    return _font(
+        name.value.decode(errors="replace"), bool(function("FPDFFont_GetFlags")(handle) & _ITALIC_FLAG)
+    )
 
 
 @lru_cache(maxsize=1024)

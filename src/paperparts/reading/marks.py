@@ -36,7 +36,9 @@ def read_marked_ink(page: pypdfium2.PdfPage) -> list[Ink]:
     tags = {mark: _tag(mark) for mark in set(marks)}
     return [
         Ink(tags[mark], *texts.get(handle, (box, "")))
-        for mark, handle, box in zip(marks, objects.handles[shown].tolist(), as_boxes(objects.boxes[shown]), strict=True)
+        for mark, handle, box in zip(
+            marks, objects.handles[shown].tolist(), as_boxes(objects.boxes[shown]), strict=True
+        )
     ]
 
 

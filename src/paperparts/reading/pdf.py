@@ -19,6 +19,7 @@ from paperparts.core.errors import InputError, LockedError
 from paperparts.core.geometry import Box
 from paperparts.core.page import PageContent
 from paperparts.reading.content import read_content
+from paperparts.reading.excerpt import excerpt
 from paperparts.reading.marks import Ink, read_marked_ink
 
 _PDFIUM = threading.RLock()  # it allows no two calls at once, even on different files
@@ -81,13 +82,15 @@ class Pdf:
         edges = np.array(found) * covered.width / picture.width + np.tile(covered[:2], 2)
         return Box(*np.clip(edges, np.tile(box[:2], 2), np.tile(box[2:], 2)).tolist())
 
+    def excerpt(self, index: int, box: Box, quarter_turns: int = 0) -> bytes:
+        """A box on a displayed page as a PDF, turned clockwise."""
+        with _PDFIUM, excerpt(self._document, index, box, quarter_turns) as document:
+            return _saved(document)
+
     def rewritten(self) -> bytes:
         """The file as PDFium writes it: compressed, with its lengths and offsets worked out afresh."""
         with _PDFIUM:
-            self._document.save(buffer := io.BytesIO())
-        # The identifier would differ from run to run. It stands in the trailer, where it moves no offset.
-        body, trailer, end = buffer.getvalue().rpartition(b"trailer")
-        return body + trailer + re.sub(rb"/ID\s*\[[^\]]*\]", b"", end)
+            return _saved(self._document)
 
     def _render(self, index: int, dpi: float, box: Box | None) -> tuple[Image.Image, Box]:
         """The picture, and the box that its whole pixels cover."""
@@ -100,7 +103,9 @@ class Pdf:
             bitmap = pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)
             bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
             matrix, window = raw.FS_MATRIX(scale, 0, 0, scale, -left, -top), raw.FS_RECTF(0, 0, *size)
-            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, window, raw.FPDF_RENDER_LIMITEDIMAGECACHE)
+            raw.FPDF_RenderPageBitmapWithMatrix(
+                bitmap, page, matrix, window, raw.FPDF_RENDER_LIMITEDIMAGECACHE
+            )
             picture = Image.frombytes("RGB", size, bitmap.buffer, "raw", "BGRX", bitmap.stride)
             bitmap.close()
             return picture, Box(*(edge / scale for edge in (left, top, left + size[0], top + size[1])))
@@ -121,6 +126,20 @@ class Pdf:
                     raise InputError(f"page {index + 1} is empty or over {_MAX_PAGE_SIDE:,} points long")
                 self._loaded = index, page
             yield self._loaded[1]
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _saved(document: pypdfium2.PdfDocument) -> bytes:
+    """Without the identifier and the date of today, which would differ from run to run."""
+    document.save(buffer := io.BytesIO())
+    body, trailer, end = buffer.getvalue().rpartition(b"trailer")
+    # Blanks keep the offsets of the objects that follow.
+    body = re.sub(rb"/CreationDate\(D:\d{14}\)(?=/Creator\(PDFium)", lambda date: b" " * len(date[0]), body)
+    return body + trailer + re.sub(rb"/ID\s*\[[^\]]*\]", b"", end)
 
 
 def _check_whole(data: bytes) -> None:

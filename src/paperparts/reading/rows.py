@@ -97,7 +97,9 @@ def _hosts(glyphs: GlyphTable, baselines: Floats, rows: Ints, starts: Ints) -> I
     large = size > _DROP_CAPITAL_SIZE * np.median(glyphs["size"])
     for capital in np.flatnonzero((lengths == 1) & large).tolist():
         top = glyphs["ink"][starts[capital], 1]
-        beside = (np.abs(left - right[capital]) < size) & (baseline > top) & (baseline < baseline[capital] + 1)
+        beside = (
+            (np.abs(left - right[capital]) < size) & (baseline > top) & (baseline < baseline[capital] + 1)
+        )
         beside &= (size * _DROP_CAPITAL_SIZE < size[capital]) & (lengths > 1)
         if beside.sum() > 1 and chr(glyphs["code"][starts[capital]]).isupper():
             host[host == capital] = np.flatnonzero(host == capital)

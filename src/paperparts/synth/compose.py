@@ -1,12 +1,12 @@
 """Write the content of one paper from a grammar."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Literal
 
 from paperparts.synth.dice import Dice
 from paperparts.synth.grammar import Grammar, Speaker
+from paperparts.synth.material import Material
 from paperparts.synth.paper import (
     Affiliation,
     Author,
@@ -42,20 +42,14 @@ _PARTS = {
 FloatKind = Literal["figure", "table"]
 
 
-@dataclass(frozen=True)
-class Cutout:
-    """A figure or table from a real paper."""
-
-    kind: FloatKind
-    suffix: str  # of the file that `read` gives
-    width: float  # points
-    height: float
-    read: Callable[[], bytes]
-
-
 class Composer:
-    def __init__(self, grammar: Grammar, dice: Dice, cutouts: Sequence[Cutout] = (), formulas: Sequence[str] = ()) -> None:
-        self._dice, self._rates, self._cutouts, self._formulas = dice, grammar.rates, cutouts, formulas
+    def __init__(self, grammar: Grammar, dice: Dice, material: Material) -> None:
+        self._dice, self._rates, self._cutouts, self._formulas = (
+            dice,
+            grammar.rates,
+            material.cutouts,
+            material.formulas,
+        )
         self._float_counts = {"figure": dice.randint(1, 5), "table": dice.randint(1, 3)}
         self._reference_count = dice.pick(dice.randint(6, 25), dice.randint(15, 45))
         self._raster_share, self._lead_share = dice.pick(0.0, 0.2, 0.5, 1.0), dice.pick(0.0, 0.0, 0.1, 0.4)
@@ -77,19 +71,32 @@ class Composer:
         dice, say = self._dice, self.speaker.say
         authors = dice.pick(1, 2, 2, 3, 3, 4, 4, 5, 6, 8, dice.randint(7, 22))
         places = dice.randint(1, min(authors, 3 + authors // 3))
-        body = [element for part, (chance, _) in _PARTS.items() if dice.chance(chance) for element in self._section(part)]
+        body = [
+            element
+            for part, (chance, _) in _PARTS.items()
+            if dice.chance(chance)
+            for element in self._section(part)
+        ]
         appendix = [element for _ in range(dice.pick(0, 0, 0, 1, 2)) for element in self._section("appendix")]
         floats = self._floats()
         late = dice.randint(0, len(floats) // 2) if appendix else 0
         statement_headings = dict.fromkeys(say("statement_heading") for _ in range(dice.pick(0, 1, 1, 2, 5)))
         return Paper(
             title=say("title").capitalised(),
-            authors=tuple(Author(say("name"), say("email"), n if n < places else dice.randrange(places)) for n in range(authors)),
-            affiliations=tuple(Affiliation(say("department"), say("institution"), say("address")) for _ in range(places)),
+            authors=tuple(
+                Author(say("name"), say("email"), n if n < places else dice.randrange(places))
+                for n in range(authors)
+            ),
+            affiliations=tuple(
+                Affiliation(say("department"), say("institution"), say("address")) for _ in range(places)
+            ),
             abstract=self._abstract(),
             keywords=tuple(say("keyword") for _ in range(dice.randint(3, 7))),
             body=self._with_floats(body, floats[: len(floats) - late]),
-            statements=tuple((heading, self.speaker.sentences("statement", dice.randint(1, 3))) for heading in statement_headings),
+            statements=tuple(
+                (heading, self.speaker.sentences("statement", dice.randint(1, 3)))
+                for heading in statement_headings
+            ),
             references=tuple(self._reference() for _ in range(self._reference_count)),
             appendix=self._with_floats(appendix, floats[len(floats) - late :]),
             files=self._files,
@@ -102,9 +109,14 @@ class Composer:
         dice, speaker = self._dice, self.speaker
         if dice.chance(0.75):
             paragraphs = dice.pick(1, 1, 1, 1, 2)
-            return tuple(speaker.sentences("abstract", dice.randint(5, 12) // paragraphs) for _ in range(paragraphs))
+            return tuple(
+                speaker.sentences("abstract", dice.randint(5, 12) // paragraphs) for _ in range(paragraphs)
+            )
         parts = dict.fromkeys(speaker.say("abstract_part").plain() for _ in range(5))
-        return tuple(Text.of(Styled(f"{part}:", "bold"), " ", speaker.sentences("abstract", dice.randint(1, 4))) for part in parts)
+        return tuple(
+            Text.of(Styled(f"{part}:", "bold"), " ", speaker.sentences("abstract", dice.randint(1, 4)))
+            for part in parts
+        )
 
     def _section(self, part: str) -> Iterator[Element]:
         dice, say = self._dice, self.speaker.say
@@ -131,7 +143,9 @@ class Composer:
             if dice.chance(rates.listings * weight):
                 yield make_listing(dice, self.speaker)
             if dice.chance(0.01):
-                yield Paragraph((Text.of("“", self.speaker.sentences("aside", dice.randint(1, 3)), "”"),), "quotation")
+                yield Paragraph(
+                    (Text.of("“", self.speaker.sentences("aside", dice.randint(1, 3)), "”"),), "quotation"
+                )
 
     def _prose(self, part: str) -> Text:
         dice, speaker = self._dice, self.speaker
@@ -151,7 +165,9 @@ class Composer:
         first = sentence.pieces[0]
         if not isinstance(first, str) or not (match := re.search(r"\w{6,}( \w{4,})?", first)):
             return sentence
-        styled = Styled(match[0], "italic" if self._dice.chance(0.7) else "code" if self._dice.chance(0.5) else "bold")
+        styled = Styled(
+            match[0], "italic" if self._dice.chance(0.7) else "code" if self._dice.chance(0.5) else "bold"
+        )
         return Text.of(first[: match.start()], styled, first[match.end() :], *sentence.pieces[1:])
 
     def _with_formulas(self, prose: Text, part: str, rate: float) -> tuple[Text | Formula, ...]:
@@ -180,14 +196,20 @@ class Composer:
 
     def _items(self) -> Items:
         dice, speaker = self._dice, self.speaker
-        rule, led, nested = dice.pick("item", "item", "item", "keyword"), dice.chance(0.25), dice.pick(0, 0, 0, 0.3)
+        rule, led, nested = (
+            dice.pick("item", "item", "item", "keyword"),
+            dice.chance(0.25),
+            dice.pick(0, 0, 0, 0.3),
+        )
 
         def item() -> Text:
             lead = (Styled(speaker.say("keyword").capitalised().plain() + ":", "bold"), " ") if led else ()
             return Text.of(*lead, speaker.sentences(rule, 1))
 
         return Items(
-            tuple((item(), (item(), item()) if dice.chance(nested) else ()) for _ in range(dice.randint(2, 6))),
+            tuple(
+                (item(), (item(), item()) if dice.chance(nested) else ()) for _ in range(dice.randint(2, 6))
+            ),
             numbered=dice.chance(0.4),
         )
 
@@ -212,9 +234,9 @@ class Composer:
         body: Picture | Grid
         if cutouts:
             cutout = dice.choice(cutouts)
-            name, wide = f"picture-{len(self._files)}{cutout.suffix}", cutout.width > 300
+            name, wide = f"picture-{len(self._files)}{cutout.suffix}", cutout.size[0] > 300
             self._files[name] = cutout.read()
-            body = Picture(rf"\includegraphics[width={cutout.width:.1f}bp]{{{name}}}", cutout.width, cutout.height)
+            body = Picture(rf"\includegraphics[width={cutout.size[0]:.1f}bp]{{{name}}}")
         elif kind == "figure":
             body = make_figure(dice, speaker, wide, dice.chance(self._raster_share), self._files)
         else:
@@ -237,7 +259,8 @@ class Composer:
         places = [
             place
             for place in range(1, len(elements) + 1)
-            if not isinstance(elements[place - 1], Heading) and not (place < len(elements) and isinstance(elements[place], Items))
+            if not isinstance(elements[place - 1], Heading)
+            and not (place < len(elements) and isinstance(elements[place], Items))
         ]
         chosen = sorted(self._dice.choice(places) for _ in floats)
         for place, floating in reversed(list(zip(chosen, floats, strict=True))):
@@ -246,10 +269,19 @@ class Composer:
 
     def _reference(self) -> Reference:
         dice, say = self._dice, self.speaker.say
-        kinds: tuple[Literal["article", "proceedings", "book"], ...] = ("article", "article", "article", "proceedings", "book")
+        kinds: tuple[Literal["article", "proceedings", "book"], ...] = (
+            "article",
+            "article",
+            "article",
+            "proceedings",
+            "book",
+        )
         kind = dice.choice(kinds)
         return Reference(
-            authors=tuple((say("given_name").plain(), say("family_name").plain()) for _ in range(dice.pick(1, 2, 2, 3, 3, 4, 6, 9))),
+            authors=tuple(
+                (say("given_name").plain(), say("family_name").plain())
+                for _ in range(dice.pick(1, 2, 2, 3, 3, 4, 6, 9))
+            ),
             title=say(dice.pick("caption_title", "subheading", "clause")).capitalised(),
             source=say({"article": "journal", "proceedings": "venue", "book": "publisher"}[kind]),
             kind=kind,

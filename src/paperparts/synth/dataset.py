@@ -3,8 +3,9 @@
 import hashlib
 import tempfile
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
@@ -14,12 +15,14 @@ from paperparts.core.files import read_json, write_whole
 from paperparts.formats.overlay import contact_sheet, with_boxes
 from paperparts.reading.pdf import Pdf
 from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
-from paperparts.synth.generate import Material, generate_paper, split_of
+from paperparts.synth.generate import generate_paper
+from paperparts.synth.material import Material, Split, find_cutouts, read_formulas, split_of, usable_formulas
 from paperparts.synth.grammar import load_grammar
 from paperparts.synth.settings import SynthSettings
 from paperparts.synth.store import Store
 from paperparts.synth.typeset import load_template
 
+_MATERIAL_FILE = "material.json"
 _SHEET_PAPERS, _SHEET_COLUMNS, _SHEET_DPI = 12, 6, 60
 
 
@@ -29,6 +32,7 @@ class Summary:
     pages: int
     regenerated: int  # papers whose first attempt failed a check
     flaws: dict[str, int]  # why attempts failed
+    skipped_formulas: int  # of the user's, because they do not compile
 
 
 class _Manifest(msgspec.Struct):
@@ -52,32 +56,50 @@ def synthesize(
         load_grammar(grammar)
     for template in settings.templates:
         load_template(template)
-    _claim(out, _Manifest(settings, _digest(settings)))
+    cutouts = find_cutouts(Path(settings.assets)) if settings.assets else []
+    formulas = read_formulas(Path(settings.formulas)) if settings.formulas else []
+    _claim(out, _Manifest(settings, _digest(settings, Material(cutouts, formulas))))
     store = Store(out, settings)
     store.create()
 
     missing = [number for number in range(papers) if not store.has(number)]
-    with tempfile.TemporaryDirectory(prefix="paperparts-") as scratch:
-        outcomes = run_jobs(partial(_add_paper, store, settings, Path(scratch)), missing, workers)
-        for done, (number, outcome) in enumerate(outcomes, start=papers - len(missing) + 1):
-            if isinstance(outcome, Failure):
-                outcomes.close()
-                raise InputError(f"paper {number}: {outcome.reason}")
-            progress(done, papers)
+    with tempfile.TemporaryDirectory(prefix="paperparts-") as name:
+        scratch = Path(name)
+        material = Material(cutouts, usable_formulas(formulas, scratch, workers))
+        if settings.formulas and not material.formulas:
+            raise InputError(
+                f"{settings.formulas} has no formula that compiles; put one on each line, in UTF-8"
+            )
+        (scratch / _MATERIAL_FILE).write_bytes(
+            msgspec.json.encode(material)
+        )  # too large to send with every job
+        with closing(run_jobs(partial(_add_paper, store, settings, scratch), missing, workers)) as outcomes:
+            for done, (number, outcome) in enumerate(outcomes, start=papers - len(missing) + 1):
+                if isinstance(outcome, Failure):
+                    raise InputError(f"paper {number}: {outcome.reason}")
+                progress(done, papers)
     store.write_coco("train", papers)
     store.write_coco("test", papers)
     _write_contact_sheet(store, papers)
-    return _summary(store, papers)
+    return _summary(store, papers, len(formulas) - len(material.formulas))
 
 
 def _add_paper(store: Store, settings: SynthSettings, scratch: Path, number: int) -> None:
-    store.add(number, generate_paper(settings, number, scratch, Material()))
+    material = _material(scratch, split_of(number // settings.variants))
+    store.add(number, generate_paper(settings, number, scratch, material))
 
 
-def _digest(settings: SynthSettings) -> str:
+@cache
+def _material(scratch: Path, split: Split) -> Material:
+    return read_json(scratch / _MATERIAL_FILE, Material).share_of(split)
+
+
+def _digest(settings: SynthSettings, material: Material) -> str:
     own = sorted(path for path in Path(__file__).parent.rglob("*") if path.suffix in (".toml", ".tex"))
     given = [Path(name) for name in (*settings.grammars, *settings.templates) if Path(name).is_file()]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in (*own, *given))).hexdigest()
+    return hashlib.sha256(
+        b"".join(path.read_bytes() for path in (*own, *given)) + msgspec.json.encode(material)
+    ).hexdigest()
 
 
 def _claim(out: Path, manifest: _Manifest) -> None:
@@ -85,7 +107,9 @@ def _claim(out: Path, manifest: _Manifest) -> None:
     path = out / "synth.json"
     if path.exists() and any(out.glob("records/*.json")):
         if read_json(path, _Manifest) != manifest:
-            raise InputError(f"{out} holds papers made with other settings or sources (see synth.json); choose another folder")
+            raise InputError(
+                f"{out} holds papers made with other settings or sources (see synth.json); choose another folder"
+            )
     elif not path.exists() and out.exists() and any(out.iterdir()):
         raise InputError(f"{out} is not empty; choose a new folder")
     out.mkdir(parents=True, exist_ok=True)
@@ -97,15 +121,17 @@ def _write_contact_sheet(store: Store, papers: int) -> None:
     for record in map(store.record, range(min(papers, _SHEET_PAPERS))):
         with Pdf(store.folder / store.pdf_name(record.number)) as pdf:
             for page in sorted({0, (pdf.page_count - 1) * (1 + record.number % 3) // 3}):
-                boxes = [(labelled.label, labelled.box) for labelled in record.labels if labelled.page == page]
+                boxes = [
+                    (labelled.label, labelled.box) for labelled in record.labels if labelled.page == page
+                ]
                 pictures.append(with_boxes(pdf.render(page, _SHEET_DPI), _SHEET_DPI, boxes))
     contact_sheet(pictures, _SHEET_COLUMNS).save(store.folder / "contact-sheet.jpg", quality=85)
 
 
-def _summary(store: Store, papers: int) -> Summary:
+def _summary(store: Store, papers: int, skipped_formulas: int) -> Summary:
     pages, regenerated, flaws = 0, 0, Counter[str]()
     for record in map(store.record, range(papers)):
         pages += len(record.sizes)
         regenerated += bool(record.flaws)
         flaws.update(record.flaws)
-    return Summary(papers, pages, regenerated, dict(flaws.most_common()))
+    return Summary(papers, pages, regenerated, dict(flaws.most_common()), skipped_formulas)

@@ -1,22 +1,19 @@
 """Make one paper: compose it, set it, compile it and check its labels."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 from paperparts.core.errors import InputError
 from paperparts.reading.pdf import Pdf
-from paperparts.synth.compose import Composer, Cutout
+from paperparts.synth.compose import Composer
 from paperparts.synth.dice import Dice
 from paperparts.synth.grammar import load_grammar
 from paperparts.synth.labels import FlawError, Labelled, read_labels, without_marks
 from paperparts.synth.latex import LatexError, compile_pdf
+from paperparts.synth.material import Material
 from paperparts.synth.settings import SynthSettings
 from paperparts.synth.typeset import HOUSE, TEMPLATES, Source, typeset
-
-Split = Literal["train", "test"]
 
 _HOUSE_SHARE = 0.7
 _ATTEMPTS = 8
@@ -26,23 +23,11 @@ _grammar = cache(load_grammar)
 
 
 @dataclass(frozen=True)
-class Material:
-    """What the user supplies for the papers of one split."""
-
-    cutouts: Sequence[Cutout] = ()
-    formulas: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
 class Generated:
     pdf: bytes
     labels: list[Labelled]
     template: str
     flaws: list[str]  # of the attempts that were thrown away
-
-
-def split_of(content: int) -> Split:
-    return "test" if content % 5 == 4 else "train"
 
 
 def generate_paper(settings: SynthSettings, number: int, formats: Path, material: Material) -> Generated:
@@ -57,12 +42,14 @@ def generate_paper(settings: SynthSettings, number: int, formats: Path, material
             return Generated(without_marks(marked), labels, Path(template).stem, flaws)
         except (LatexError, FlawError) as flaw:
             flaws.append(str(flaw))
-    raise InputError(f"template {template} failed {_ATTEMPTS} times in a row, the last time with: {flaws[-1]}")
+    raise InputError(
+        f"template {template} failed {_ATTEMPTS} times in a row, the last time with: {flaws[-1]}"
+    )
 
 
 def source_of(settings: SynthSettings, number: int, attempt: int, material: Material) -> Source:
     content = Dice(f"content {settings.seed} {number // settings.variants} {attempt // _LOOKS_PER_CONTENT}")
-    composer = Composer(_grammar(content.choice(settings.grammars)), content, material.cutouts, material.formulas)
+    composer = Composer(_grammar(content.choice(settings.grammars)), content, material)
     look = Dice(f"look {settings.seed} {number} {attempt}")
     return typeset(composer.paper(), template_of(settings, number), look, composer.speaker)
 

@@ -57,7 +57,9 @@ class Grammar:
 def load_grammar(name: str) -> Grammar:
     """A discipline by its name, or a user's file by its path."""
     patterns, rates = _read(name)
-    rules = {rule: [_RULE.split(pattern) for pattern in _checked(name, rule, patterns[rule])] for rule in patterns}
+    rules = {
+        rule: [_RULE.split(pattern) for pattern in _checked(name, rule, patterns[rule])] for rule in patterns
+    }
     known = {*rules, *_RANDOM_WORDS, *SLOTS}
     for rule, alternatives in rules.items():
         for used in (used for parts in alternatives for used in parts[1::2] if used not in known):
@@ -73,7 +75,9 @@ def load_grammar(name: str) -> Grammar:
             if rule not in shortest and ending.issuperset(parts[1::2])
         }
         if not found:
-            raise InputError(f"{name}: the rule '{_on_a_cycle(rules, ending)}' never ends: it always leads back to itself")
+            raise InputError(
+                f"{name}: the rule '{_on_a_cycle(rules, ending)}' never ends: it always leads back to itself"
+            )
         shortest |= found
     return Grammar(rules, shortest, rates)
 
@@ -125,13 +129,19 @@ def _read(name: str) -> tuple[dict[str, object], Rates]:
 
 
 def _checked(name: str, rule: str, patterns: object) -> list[str]:
-    if not isinstance(patterns, list) or not patterns or not all(isinstance(p, str) and p.strip() for p in patterns):
+    if (
+        not isinstance(patterns, list)
+        or not patterns
+        or not all(isinstance(p, str) and p.strip() for p in patterns)
+    ):
         raise InputError(f"{name}: the rule '{rule}' must be a list of one or more texts, none of them blank")
     for character in set(_RULE.sub("", "".join(patterns))):
         if character in "{}":
             raise InputError(f"{name}: the rule '{rule}' has a brace that is not part of a {{rule_name}}")
         if not is_printable(character):
-            raise InputError(f"{name}: the rule '{rule}' has the character {character!r}, which pdflatex cannot set")
+            raise InputError(
+                f"{name}: the rule '{rule}' has the character {character!r}, which pdflatex cannot set"
+            )
     return patterns
 
 

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from paperparts.core.errors import PaperpartsError, SetupError
@@ -18,11 +19,19 @@ INSTALL_COMMAND = (
 )
 TIME_LIMIT = 30.0  # seconds; a paper takes under one
 
-_SETTINGS = {
+PACKAGE_SUFFIXES = (".cls", ".sty", ".clo", ".cfg", ".def")
+
+_OPTIONS = ("-no-shell-escape", "-interaction=batchmode", "-halt-on-error", "-recorder")
+# TeX expands variables in file names, so it gets none of the user's.
+_ENVIRONMENT = {
+    "PATH": os.defpath,
+    "HOME": "/nonexistent",
     "openin_any": "p",  # no absolute paths, parent folders or dot files
     "openout_any": "p",
     "shell_escape": "f",
-    **dict.fromkeys(("MKTEXPK", "MKTEXTFM", "MKTEXMF", "MKTEXTEX", "MKTEXFMT"), "0"),  # these would run scripts
+    **dict.fromkeys(
+        ("MKTEXPK", "MKTEXTFM", "MKTEXMF", "MKTEXTEX", "MKTEXFMT"), "0"
+    ),  # these would run scripts
     "SOURCE_DATE_EPOCH": "1700000000",  # for \today, so that a seed gives the same paper on any day
     "FORCE_SOURCE_DATE": "1",
     "max_print_line": "1000",
@@ -32,53 +41,78 @@ _SETTINGS = {
 class LatexError(PaperpartsError):
     """pdflatex did not finish a document."""
 
+    line = 0  # of the document, where TeX stopped
+
 
 def compile_pdf(preamble: str, document: str, files: dict[str, bytes], formats: Path) -> bytes:
     """`formats` is a folder that keeps compiled preambles; processes may share it."""
-    with tempfile.TemporaryDirectory(dir=formats) as name:
-        folder = Path(name)
-        (folder / "preamble.fmt").symlink_to(_format(preamble, formats))
-        for file, data in files.items():
+    packages = {name: data for name, data in files.items() if name.endswith(PACKAGE_SUFFIXES)}
+    compiled = formats.resolve() / f"{hashlib.sha256(repr((preamble, packages)).encode()).hexdigest()}.fmt"
+    if not compiled.exists():
+        data = _run(preamble + r"\dump", packages, formats, ("-ini", "&pdflatex"), "paper.fmt")
+        # Unpacking it for every paper would cost a quarter of the time.
+        write_whole(compiled, gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)
+    return _run(document, files, formats, (f"-fmt={compiled}",), "paper.pdf")
+
+
+def _run(
+    source: str, files: dict[str, bytes], scratch: Path, options: tuple[str, ...], product: str
+) -> bytes:
+    command = [_program("pdflatex"), *_OPTIONS, *options, "paper.tex"]
+    with tempfile.TemporaryDirectory(dir=scratch) as name:
+        folder, silent = Path(name).resolve(), subprocess.DEVNULL
+        for file, data in (files | {"paper.tex": source.encode()}).items():
             (folder / file).write_bytes(data)
-        _run(folder, document, "-fmt=preamble")
-        if not (folder / "paper.pdf").exists():
-            raise LatexError("the document has no pages")
-        return (folder / "paper.pdf").read_bytes()
+        try:
+            status = subprocess.run(
+                command,
+                cwd=folder,
+                env=_ENVIRONMENT,
+                stdin=silent,
+                stdout=silent,
+                stderr=silent,
+                timeout=TIME_LIMIT,
+            ).returncode
+        except subprocess.TimeoutExpired as error:
+            raise LatexError(f"pdflatex did not finish in {TIME_LIMIT:g} seconds") from error
+        if status or not (folder / product).exists():
+            raise _explained("".join(log.read_text(errors="replace") for log in folder.glob("paper.log")))
+        _check_inputs(folder)
+        return (folder / product).read_bytes()
 
 
-def _format(preamble: str, formats: Path) -> Path:
-    path = formats.resolve() / f"{hashlib.sha256(preamble.encode()).hexdigest()}.fmt"
-    if not path.exists():
-        with tempfile.TemporaryDirectory(dir=formats) as name:
-            _run(Path(name), preamble + r"\dump", "-ini", "&pdflatex")
-            data = (Path(name) / "paper.fmt").read_bytes()
-            # Unpacking it for every paper would cost a quarter of the time.
-            write_whole(path, gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)
-    return path
+def _check_inputs(folder: Path) -> None:
+    """A few of pdfTeX's primitives ignore `openin_any`, so its own record of what it read has the last word."""
+    for name in set(
+        re.findall(r"^INPUT (.*)", (folder / "paper.fls").read_text(errors="replace"), re.MULTILINE)
+    ):
+        if not os.path.normpath(folder / name).startswith((f"{folder.parent}/", *_tex_folders())):
+            raise LatexError(f"the document reads {name}, which is outside its folder and TeX's own")
 
 
-def _run(folder: Path, source: str, *options: str) -> None:
-    program = shutil.which("pdflatex")
-    if program is None:
-        raise SetupError(f"pdflatex was not found. On Debian or Ubuntu, run: {INSTALL_COMMAND}")
-    (folder / "paper.tex").write_text(source, encoding="utf-8")
-    command = [program, "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", *options, "paper.tex"]
-    # TeX expands variables in file names, so it gets none of the user's.
-    environment = {"PATH": os.defpath, "HOME": str(folder), **_SETTINGS}
-    silent = subprocess.DEVNULL
-    try:
-        status = subprocess.run(
-            command, cwd=folder, env=environment, stdin=silent, stdout=silent, stderr=silent, timeout=TIME_LIMIT
-        ).returncode
-    except subprocess.TimeoutExpired as error:
-        raise LatexError(f"pdflatex did not finish in {TIME_LIMIT:g} seconds") from error
-    if status:
-        log = folder / "paper.log"
-        raise _explained(log.read_text(errors="replace") if log.exists() else "")
+@cache
+def _tex_folders() -> tuple[str, ...]:
+    command = [_program("kpsewhich"), "-expand-braces=$TEXMF:$TEXMFCNF:$SELFAUTOPARENT/texmf.cnf"]
+    listed = subprocess.run(command, env=_ENVIRONMENT, capture_output=True, text=True, check=True).stdout
+    paths = {os.path.normpath(path.lstrip("!")) for path in listed.strip().split(os.pathsep)}
+    return tuple(
+        path if path.endswith(".cnf") else f"{path}/" for path in paths if "texmf" in path or "web2c" in path
+    )
+
+
+def _program(name: str) -> str:
+    if program := shutil.which(name):
+        return program
+    raise SetupError(
+        f"{name} was not found; the generator needs TeX Live. On Debian or Ubuntu, run: {INSTALL_COMMAND}"
+    )
 
 
 def _explained(log: str) -> PaperpartsError:
     if missing := re.search(r"File `([^']+\.(?:cls|sty|clo|def))' not found", log):
         return SetupError(f"TeX has no {missing[1]}. For the built-in templates, run: {INSTALL_COMMAND}")
     message = re.search(r"^!.*(\n.*){0,2}", log, re.MULTILINE)
-    return LatexError(" ".join(message[0].split()) if message else "pdflatex failed and left no message")
+    error = LatexError(" ".join(message[0].split()) if message else "pdflatex failed and left no message")
+    if line := re.search(r"^l\.(\d+) ", log, re.MULTILINE):
+        error.line = int(line[1])
+    return error

@@ -74,8 +74,6 @@ class Picture:
     """Ready-made LaTeX for one box, which the template scales."""
 
     latex: str
-    width: float  # points, before scaling
-    height: float
 
 
 @dataclass(frozen=True)

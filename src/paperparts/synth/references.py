@@ -16,7 +16,9 @@ def entry(reference: Reference, style: str, with_doi: bool) -> Text:
     source = Text.of("In " * (reference.kind == "proceedings"), Styled(reference.source.plain(), "italic"))
 
     def names(form: str, separator: str = ", ", last: str = ", ") -> str:
-        *others, final = (form.format(given=given, g=given[0], family=family) for given, family in reference.authors)
+        *others, final = (
+            form.format(given=given, g=given[0], family=family) for given, family in reference.authors
+        )
         return separator.join(others) + last + final if others else final
 
     def place(*parts: str | Styled) -> Text:
@@ -44,7 +46,9 @@ def citation(cite: Cite, references: Sequence[Reference], style: CitationStyle) 
         return Text.of("(", "; ".join(f"{_short_names(each)}, {each.year}" for each in cited), ")")
     numbers = ", ".join(str(index + 1) for index in cite.references)
     marks = {"brackets": f"[{numbers}]", "parentheses": f"({numbers})"}
-    return Text.of(f"{_short_names(cited[0])} " * cite.names_author, marks.get(style) or Styled(numbers, "superscript"))
+    return Text.of(
+        f"{_short_names(cited[0])} " * cite.names_author, marks.get(style) or Styled(numbers, "superscript")
+    )
 
 
 def _short_names(reference: Reference) -> str:

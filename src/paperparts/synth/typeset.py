@@ -17,6 +17,7 @@ from paperparts.synth import references
 from paperparts.synth.dice import Dice
 from paperparts.synth.escape import escape
 from paperparts.synth.grammar import Speaker
+from paperparts.synth.latex import PACKAGE_SUFFIXES
 from paperparts.synth.paper import Paper
 from paperparts.synth.text import Cite, Math, Mention, Note, Styled, Text, letters
 from paperparts.synth.visuals.figures import make_logo
@@ -39,7 +40,9 @@ class Part:
     number: int
     label: str  # a Label, or LISTING
     caption_of: "Part | None"
-    spare_letters: int  # that may be printed beside those of the source: mathematics, and words the class adds
+    spare_letters: (
+        int  # that may be printed beside those of the source: mathematics, and words the class adds
+    )
     letters: str = ""
 
     def __str__(self) -> str:
@@ -88,7 +91,10 @@ class _Typesetter:
         dice = self.dice
         return {
             **{function.__name__: function for function in (self.part, self.tex, self.span, self.paragraph)},
-            **{function.__name__: function for function in (dice.pick, dice.chance, dice.between, dice.randint)},
+            **{
+                function.__name__: function
+                for function in (dice.pick, dice.chance, dice.between, dice.randint)
+            },
             "paper": self.paper,
             "look": self.look,
             "say": self.speaker.say,
@@ -119,7 +125,7 @@ class _Typesetter:
 
 def typeset(paper: Paper, template: str, dice: Dice, speaker: Speaker) -> Source:
     """`template` is the name of a built-in one, or the path of a user's."""
-    typesetter = _Typesetter(paper, dice, speaker, Namespace(), dict(paper.files))
+    typesetter = _Typesetter(paper, dice, speaker, Namespace(), paper.files | packages_beside(template))
     try:
         latex = load_template(template).render(typesetter.names())
     except (jinja2.TemplateError, TypeError, ValueError) as error:
@@ -131,11 +137,20 @@ def typeset(paper: Paper, template: str, dice: Dice, speaker: Speaker) -> Source
 
 
 @cache
+def packages_beside(template: str) -> dict[str, bytes]:
+    """A user's template may bring classes and styles that TeX Live lacks."""
+    beside = [] if template in TEMPLATES else sorted(Path(template).parent.iterdir())
+    return {path.name: path.read_bytes() for path in beside if path.suffix in PACKAGE_SUFFIXES}
+
+
+@cache
 def load_template(template: str) -> jinja2.Template:
     if template not in TEMPLATES and not Path(template).is_file():
         raise InputError(f"no template '{template}': give a file or one of {', '.join(TEMPLATES)}")
     try:
-        return _environment().from_string(read_text(_FOLDER / f"{template}.tex" if template in TEMPLATES else Path(template)))
+        return _environment().from_string(
+            read_text(_FOLDER / f"{template}.tex" if template in TEMPLATES else Path(template))
+        )
     except jinja2.TemplateSyntaxError as error:
         raise InputError(f"template {template}, line {error.lineno}: {error.message}") from error
 
@@ -157,5 +172,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     names: dict[str, Any] = {"text": Text.of, "join": Text.join, "styled": Styled, "entry": references.entry}
-    environment.globals.update(names, entry_styles=references.ENTRY_STYLES, kind_of=lambda value: type(value).__name__)
+    environment.globals.update(
+        names, entry_styles=references.ENTRY_STYLES, kind_of=lambda value: type(value).__name__
+    )
     return environment

@@ -10,7 +10,15 @@ from paperparts.synth.paper import Picture
 from paperparts.synth.visuals import panels
 from paperparts.synth.visuals.canvas import Canvas, include
 
-_PLOTS = (panels.curves, panels.curves, panels.curves, panels.bars, panels.bars, panels.scatter, panels.heat_map)
+_PLOTS = (
+    panels.curves,
+    panels.curves,
+    panels.curves,
+    panels.bars,
+    panels.bars,
+    panels.scatter,
+    panels.heat_map,
+)
 _MAKERS = (*_PLOTS, *(panels.flow_chart, panels.photographs) * 3, panels.network, panels.transcript)
 _SUBCAPTION_HEIGHT = 16  # points
 
@@ -31,13 +39,26 @@ def make_figure(dice: Dice, speaker: Speaker, wide: bool, raster: bool, files: d
         panel = panels.Panel(canvas, dice, speaker, x, y + below, (width + gap) / columns - gap, panel_height)
         (same_maker or dice.choice(_MAKERS))(panel)
         if lettering == "corner":
-            canvas.label((x, y + panel_height + 6), letter.upper() if capitals else f"({letter})", "l", size=10, bold=True)
+            canvas.label(
+                (x, y + panel_height + 6),
+                letter.upper() if capitals else f"({letter})",
+                "l",
+                size=10,
+                bold=True,
+            )
         elif lettering != "none":
             room = panel.width * canvas.text_size / 8.5
-            text = f"({letter}) " + (panel.words("caption_title", room - 20) if lettering == "subcaption" else "")
+            text = f"({letter}) " + (
+                panel.words("caption_title", room - 20) if lettering == "subcaption" else ""
+            )
             canvas.label((x + panel.width / 2, y + below - 11), text, size=8.5, serif=True)
             if lettering == "subcaption" and below > _SUBCAPTION_HEIGHT:
-                canvas.label((x + panel.width / 2, y + below - 21), panel.words("clause", room).lower(), size=8.5, serif=True)
+                canvas.label(
+                    (x + panel.width / 2, y + below - 21),
+                    panel.words("clause", room).lower(),
+                    size=8.5,
+                    serif=True,
+                )
     return _picture(dice, canvas, raster, files)
 
 
@@ -61,4 +82,4 @@ def make_logo(dice: Dice, speaker: Speaker, files: dict[str, bytes]) -> Picture:
 def _picture(dice: Dice, canvas: Canvas, raster: bool, files: dict[str, bytes]) -> Picture:
     size = canvas.width, canvas.height
     family = dice.pick("phv", "phv", "phv", "ptm", "lmss", "lmr")
-    return Picture(include(canvas.image(), size, files) if raster else canvas.latex(family, files), *size)
+    return Picture(include(canvas.image(), size, files) if raster else canvas.latex(family, files))

@@ -21,15 +21,24 @@ def display_rows(dice: Dice) -> tuple[str, ...]:
     relation = dice.choice(_RELATIONS)
     shape = dice.random()
     if shape < 0.07:
-        cases = (rf"{_sum(dice, 1, 1)} & \text{{if }} {_symbol(dice)} > 0", rf"{_term(dice, 0)} & \text{{otherwise}}")
+        cases = (
+            rf"{_sum(dice, 1, 1)} & \text{{if }} {_symbol(dice)} > 0",
+            rf"{_term(dice, 0)} & \text{{otherwise}}",
+        )
         return (left + r" = \begin{cases}" + r"\\".join(cases) + r"\end{cases}",)
     if shape < 0.12:
         columns = dice.randint(1, 4)
-        rows = (" & ".join(dice.pick("0", "1", _symbol(dice)) for _ in range(columns)) for _ in range(dice.randint(2, 4)))
+        rows = (
+            " & ".join(dice.pick("0", "1", _symbol(dice)) for _ in range(columns))
+            for _ in range(dice.randint(2, 4))
+        )
         kind = dice.pick("pmatrix", "bmatrix")
         return (left + rf" = \begin{{{kind}}}" + r"\\".join(rows) + rf"\end{{{kind}}}",)
     if shape < 0.17:
-        words = [rf"\text{{{dice.pick('true', 'number of', 'total', 'mean')} {dice.pick('cases', 'counts', 'signal')}}}" for _ in "ab"]
+        words = [
+            rf"\text{{{dice.pick('true', 'number of', 'total', 'mean')} {dice.pick('cases', 'counts', 'signal')}}}"
+            for _ in "ab"
+        ]
         return (rf"\text{{{dice.choice(_WORDS)}}} = \frac{{{words[0]}}}{{{words[1]}}} \times 100",)
     if shape < 0.68:
         condition = rf", \quad \forall {_symbol(dice)}" if dice.chance(0.15) else ""
@@ -42,7 +51,11 @@ def display_rows(dice: Dice) -> tuple[str, ...]:
 
 
 def _letter(dice: Dice) -> str:
-    return rf"\{dice.choice(_GREEK)} " if dice.chance(0.35) else dice.choice("abcdfghkmnpqrstuvwxyzABCDFHLMNPRTVWX")
+    return (
+        rf"\{dice.choice(_GREEK)} "
+        if dice.chance(0.35)
+        else dice.choice("abcdfghkmnpqrstuvwxyzABCDFHLMNPRTVWX")
+    )
 
 
 def _symbol(dice: Dice) -> str:
@@ -50,7 +63,9 @@ def _symbol(dice: Dice) -> str:
     if dice.chance(0.25):
         decorated = (rf"\hat{{{symbol}}}", rf"\bar{{{symbol}}}", rf"\tilde{{{symbol}}}")
         capital = dice.choice("ABDEHLNRSX")
-        symbol = dice.pick(*decorated, rf"\mathcal{{{capital}}}", rf"\mathbb{{{capital}}}", rf"\mathbf{{{capital.lower()}}}")
+        symbol = dice.pick(
+            *decorated, rf"\mathcal{{{capital}}}", rf"\mathbb{{{capital}}}", rf"\mathbf{{{capital.lower()}}}"
+        )
     if dice.chance(0.5):
         symbol += "_{" + dice.pick("i", "j", "t", "k", "0", "1", "ij", "t+1", "n-1", r"\mathrm{max}") + "}"
     if dice.chance(0.22):
@@ -59,7 +74,9 @@ def _symbol(dice: Dice) -> str:
 
 
 def _call(dice: Dice, depth: int) -> str:
-    name = dice.pick(_letter(dice), _letter(dice), r"\log", r"\exp", "p", rf"\mathrm{{{dice.choice(_WORDS)}}}")
+    name = dice.pick(
+        _letter(dice), _letter(dice), r"\log", r"\exp", "p", rf"\mathrm{{{dice.choice(_WORDS)}}}"
+    )
     if depth:
         return rf"{name}\left({_sum(dice, dice.randint(1, 2), depth - 1)}\right)"
     separator = dice.pick(", ", ", ", r" \mid ")
@@ -68,7 +85,12 @@ def _call(dice: Dice, depth: int) -> str:
 
 def _term(dice: Dice, depth: int) -> str:
     if depth == 0 or dice.chance(0.25):
-        return dice.pick(_symbol(dice), f"{_symbol(dice)} {_symbol(dice)}", _call(dice, 0), f"{dice.randint(2, 9)}{_symbol(dice)}")
+        return dice.pick(
+            _symbol(dice),
+            f"{_symbol(dice)} {_symbol(dice)}",
+            _call(dice, 0),
+            f"{dice.randint(2, 9)}{_symbol(dice)}",
+        )
     inner = _sum(dice, dice.pick(1, 1, 2), depth - 1)
     return dice.pick(
         rf"\frac{{{inner}}}{{{_term(dice, 0)}}}",
@@ -84,4 +106,6 @@ def _term(dice: Dice, depth: int) -> str:
 
 
 def _sum(dice: Dice, terms: int, depth: int) -> str:
-    return dice.pick(" + ", " + ", " - ", r" \cdot ").join(_term(dice, depth if place < 2 else 0) for place in range(terms))
+    return dice.pick(" + ", " + ", " - ", r" \cdot ").join(
+        _term(dice, depth if place < 2 else 0) for place in range(terms)
+    )

@@ -51,7 +51,10 @@ def curves(panel: Panel) -> None:
     steps, markers = dice.pick((6, True), (10, True), (40, False), (90, False))
     for colour in colours:
         start, end, rate, noise = dice.random(), dice.random(), dice.uniform(1, 8), dice.pick(0, 0.01, 0.03)
-        values = (end + (start - end) * math.exp(-rate * step / steps) + dice.gauss(0, noise) for step in range(steps + 1))
+        values = (
+            end + (start - end) * math.exp(-rate * step / steps) + dice.gauss(0, noise)
+            for step in range(steps + 1)
+        )
         points = [plot.at(step / steps, min(max(value, 0.03), 0.97)) for step, value in enumerate(values)]
         plot.canvas.line(points, colour, 0.9)
         for x, y in points if markers else ():
@@ -66,7 +69,13 @@ def bars(panel: Panel) -> None:
     for group in range(groups):
         for place, colour in enumerate(colours):
             left, value = (group + 0.15) / groups + place * width, dice.uniform(0.1, 0.85)
-            plot.canvas.rectangle(*plot.at(left, 0), width * plot.width, value * plot.height, BLACK if whiskers else None, colour)
+            plot.canvas.rectangle(
+                *plot.at(left, 0),
+                width * plot.width,
+                value * plot.height,
+                BLACK if whiskers else None,
+                colour,
+            )
             if whiskers:
                 plot.canvas.line([plot.at(left + width / 2, value), plot.at(left + width / 2, value + 0.08)])
     _legend(plot, colours)
@@ -83,11 +92,20 @@ def scatter(panel: Panel) -> None:
 
 def heat_map(panel: Panel) -> None:
     plot, dice = _axes(panel, categories=(cells := panel.dice.randint(3, 7))), panel.dice
-    colour, numbered = dice.choice(_PALETTES)[0], dice.chance(0.5) and plot.width / cells > 3 * plot.canvas.text_size
+    colour, numbered = (
+        dice.choice(_PALETTES)[0],
+        dice.chance(0.5) and plot.width / cells > 3 * plot.canvas.text_size,
+    )
     for column, row in np.ndindex(cells, cells):
         value = dice.random()
         red, green, blue = (round(240 - (240 - channel) * value * 0.8) for channel in colour)
-        plot.canvas.rectangle(*plot.at(column / cells, row / cells), plot.width / cells, plot.height / cells, None, (red, green, blue))
+        plot.canvas.rectangle(
+            *plot.at(column / cells, row / cells),
+            plot.width / cells,
+            plot.height / cells,
+            None,
+            (red, green, blue),
+        )
         if numbered:
             plot.canvas.label(plot.at((column + 0.5) / cells, (row + 0.5) / cells), f"{value:.2f}")
 
@@ -99,7 +117,9 @@ def flow_chart(panel: Panel) -> None:
     width, height = 0.76 * panel.width / columns, min(0.62 * panel.height / rows, 6 * em)
     lines = dice.randint(1, max(int(height / em / 1.3), 1))
     fills = dice.pick((None,), ((222, 235, 247), (253, 230, 206), (226, 240, 217)), (_GREY, None))
-    cells = [(column, row) for column, row in np.ndindex(columns, rows) if column == row == 0 or dice.chance(0.85)]
+    cells = [
+        (column, row) for column, row in np.ndindex(columns, rows) if column == row == 0 or dice.chance(0.85)
+    ]
     for column, row in cells:
         x, y = panel.at((column + 0.5) / columns, (row + 0.5) / rows)
         if lines == 1 and dice.chance(0.25):
@@ -107,7 +127,10 @@ def flow_chart(panel: Panel) -> None:
         else:
             canvas.rectangle(x - width / 2, y - height / 2, width, height, BLACK, dice.choice(fills))
         for line in range(lines):
-            canvas.label((x, y + ((lines - 1) / 2 - line) * 1.2 * em), panel.words("label" if lines == 1 else "cell", width - 4))
+            canvas.label(
+                (x, y + ((lines - 1) / 2 - line) * 1.2 * em),
+                panel.words("label" if lines == 1 else "cell", width - 4),
+            )
         if (column + 1, row) in cells and dice.chance(0.6):
             canvas.arrow((x + width / 2, y), (x - width / 2 + panel.width / columns, y))
         if (column, row - 1) in cells and dice.chance(0.7):
@@ -120,7 +143,10 @@ def network(panel: Panel) -> None:
     dice, canvas, em = panel.dice, panel.canvas, panel.canvas.text_size
     inner, layers = panel.inset(em * 1.2, em * 2.6, em * 1.2, em * 1.2), dice.randint(2, 5)
     sizes = [dice.randint(1, max(min(int(inner.height / em / 2.4), 5), 1)) for _ in range(layers)]
-    nodes = [[inner.at((layer + 0.5) / layers, (n + 0.5) / size) for n in range(size)] for layer, size in enumerate(sizes)]
+    nodes = [
+        [inner.at((layer + 0.5) / layers, (n + 0.5) / size) for n in range(size)]
+        for layer, size in enumerate(sizes)
+    ]
     for start, end in ((start, end) for left, right in pairwise(nodes) for start in left for end in right):
         if dice.chance(0.6):
             canvas.line([start, end], (90, 90, 90))
@@ -133,7 +159,14 @@ def network(panel: Panel) -> None:
 
 def photographs(panel: Panel) -> None:
     dice, em = panel.dice, panel.canvas.text_size
-    columns, rows = dice.pick((1, 1), (1, 1), (dice.randint(1, max(int(panel.width / 45), 1)), dice.randint(1, max(min(int(panel.height / 45), 4), 1))))
+    columns, rows = dice.pick(
+        (1, 1),
+        (1, 1),
+        (
+            dice.randint(1, max(int(panel.width / 45), 1)),
+            dice.randint(1, max(min(int(panel.height / 45), 4), 1)),
+        ),
+    )
     titled, gap = dice.chance(0.5), dice.pick(0.5, 2, 5, 9)
     area = panel.inset(1.6 * em * (titled and rows > 1), 0, 0, 1.6 * em * titled)
     width, height = area.width / columns - gap, area.height / rows - gap
@@ -149,11 +182,15 @@ def photographs(panel: Panel) -> None:
 def transcript(panel: Panel) -> None:
     """Examples of text, which are a figure all the same."""
     em, serif = panel.canvas.text_size, panel.dice.chance(0.5)
-    panel.canvas.rectangle(panel.x, panel.y, panel.width, panel.height, BLACK, panel.dice.pick(None, (238, 238, 238)))
+    panel.canvas.rectangle(
+        panel.x, panel.y, panel.width, panel.height, BLACK, panel.dice.pick(None, (238, 238, 238))
+    )
     for line in range(1, int(panel.height / em / 1.3)):
         if line == 1 or panel.dice.chance(0.85):
             text = panel.words(panel.dice.pick("item", "finding", "label"), panel.width - 8)
-            panel.canvas.label((panel.x + 4, panel.y + panel.height - 1.3 * em * line), text, "l", serif=serif)
+            panel.canvas.label(
+                (panel.x + 4, panel.y + panel.height - 1.3 * em * line), text, "l", serif=serif
+            )
 
 
 def _axes(panel: Panel, categories: int = 0) -> Panel:
@@ -166,22 +203,38 @@ def _axes(panel: Panel, categories: int = 0) -> Panel:
         canvas.line([plot.at(0, 0), plot.at(1, 0)])
         canvas.line([plot.at(0, 0), plot.at(0, 1)])
     else:
-        canvas.rectangle(plot.x, plot.y, plot.width, plot.height, *((BLACK, None) if frame == "box" else (None, (234, 234, 240))))
+        canvas.rectangle(
+            plot.x,
+            plot.y,
+            plot.width,
+            plot.height,
+            *((BLACK, None) if frame == "box" else (None, (234, 234, 240))),
+        )
     grid, step = dice.chance(0.3), dice.pick(0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
     for tick in range((ticks := max(min(dice.randint(3, 7), int(plot.height / em / 1.5)), 1)) + 1):
         x, y = plot.at(0, tick / ticks)
         canvas.line([(x - 2, y), (x + plot.width * grid, y)], _GREY if grid else BLACK)
         canvas.label((x - 3.5, y), f"{tick * step:.3g}", "r")
-    ticks, step = categories or max(min(dice.randint(3, 8), int(plot.width / em / 3)), 1), dice.pick(1, 2, 5, 10, 25, 100)
+    ticks, step = (
+        categories or max(min(dice.randint(3, 8), int(plot.width / em / 3)), 1),
+        dice.pick(1, 2, 5, 10, 25, 100),
+    )
     for tick in range(ticks + (not categories)):
         x, y = plot.at((tick + 0.5 * bool(categories)) / ticks, 0)
         canvas.line([(x, y), (x, y - 2)])
-        canvas.label((x, y - 2.5 - em / 2), panel.words("label", plot.width / ticks) if categories else str(tick * step))
+        canvas.label(
+            (x, y - 2.5 - em / 2),
+            panel.words("label", plot.width / ticks) if categories else str(tick * step),
+        )
     if dice.chance(0.85):
         canvas.label((plot.at(0.5, 0)[0], panel.y + 0.7 * em), panel.words("axis", plot.width))
         canvas.label((panel.x + 0.7 * em, plot.at(0, 0.5)[1]), panel.words("axis", plot.height), upwards=True)
     if titled:
-        canvas.label((plot.at(0.5, 0)[0], plot.y + plot.height + em), panel.words("caption_title", plot.width), bold=dice.chance(0.4))
+        canvas.label(
+            (plot.at(0.5, 0)[0], plot.y + plot.height + em),
+            panel.words("caption_title", plot.width),
+            bold=dice.chance(0.4),
+        )
     return plot
 
 
@@ -200,7 +253,9 @@ def _texture(dice: Dice, width: float, height: float) -> Image.Image:
     channels = dice.pick(1, 1, 3)
     tint = np.array(dice.pick((1, 1, 1), (1, 1, 1), (0.2, 1, 0.3), (1, 0.6, 0.9), (0.9, 0.8, 0.6)))
     layers = (
-        Image.fromarray((generator.uniform(0, 230, (cells, cells, channels)) * tint).astype(np.uint8)).resize(size, Image.Resampling.BICUBIC)
+        Image.fromarray((generator.uniform(0, 230, (cells, cells, channels)) * tint).astype(np.uint8)).resize(
+            size, Image.Resampling.BICUBIC
+        )
         for cells in (dice.randint(3, 7), dice.randint(15, 50))
     )
     return Image.blend(next(layers), next(layers), dice.uniform(0.1, 0.5))

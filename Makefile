@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TEX_PACKAGES := lmodern texlive-fonts-recommended texlive-latex-extra texlive-latex-recommended \
+	texlive-plain-generic texlive-publishers texlive-science
+# One file from each of those packages.
+TEX_FILES := lmodern.sty ptmr8t.tfm lineno.sty booktabs.sty epsf.sty IEEEtran.cls algorithm2e.sty
+# The release that built the shipped weights. Left open, pip would take the newest, with gigabytes of CUDA.
+TORCH := torch==2.13.0
+
+.PHONY: demo test tex weights
+
+demo: .venv/default
+	$(BIN)/paperparts parse examples/paper.pdf --out out
+	@echo "Now read out/paper/document.md"
+
+test: .venv/dev tex
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+weights: .venv/dev tex
+	$(BIN)/paperparts train lines --out build/lines
+	cp build/lines/lines.onnx src/paperparts/layout/lines.onnx
+
+tex:
+	@if command -v pdflatex >/dev/null && kpsewhich $(TEX_FILES) >/dev/null; then exit 0; fi; \
+	if [ "$$(id -u)" = 0 ]; then root=env; elif sudo -n true 2>/dev/null; then root="sudo -n env"; fi; \
+	if [ -n "$$root" ] && command -v apt-get >/dev/null; then \
+		$$root apt-get update -qq && \
+		$$root DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(TEX_PACKAGES); \
+	else \
+		echo "The generator needs TeX Live. Install all of it, or on Debian and Ubuntu:"; \
+		echo "  sudo apt-get install --no-install-recommends $(TEX_PACKAGES)"; exit 1; \
+	fi
+
+.venv/default: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev: .venv/default
+	$(BIN)/pip install --quiet --editable ".[models,dev]" $(TORCH)
+	touch $@

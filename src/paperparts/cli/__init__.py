@@ -1,0 +1,33 @@
+"""The command line: a thin module for each command, loaded when it is called."""
+
+import os
+import sys
+
+from paperparts.core.errors import PaperpartsError
+
+_COMMANDS = {
+    "parse": ("parse", "Turn PDFs into layout, Markdown and figures."),
+    "synth": ("synth", "Generate synthetic papers with exact labels."),
+    "train": ("app", "Train a model."),
+    "evaluate": ("app", "Score a model against labelled pages."),
+}
+_INTERRUPTED = 130
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy starts a spinning thread for each core
+    from cyclopts import App  # not at the top, since every worker process imports this module
+
+    app = App(name="paperparts", help="Takes academic papers apart.")
+    for name, (attribute, summary) in _COMMANDS.items():
+        app.command(f"paperparts.cli.{name}:{attribute}", name=name, help=summary)
+    try:
+        app()
+    except PaperpartsError as error:
+        sys.exit(f"paperparts: {error}")
+    except OSError as error:
+        sys.exit(
+            f"paperparts: {error.filename}: {error.strerror}" if error.filename else f"paperparts: {error}"
+        )
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)

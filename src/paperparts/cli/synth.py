@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from paperparts.cli.console import progress_bars
+from paperparts.synth.dataset import synthesize
+from paperparts.synth.settings import SynthSettings
+
+_DEFAULTS = SynthSettings()
+
+
+def synth(
+    *,
+    papers: int,
+    out: Path,
+    settings: Annotated[SynthSettings, Parameter(name="*", negative_iterable=())] = _DEFAULTS,
+    workers: int | None = None,
+) -> None:
+    """Generate synthetic papers with exact labels. Run it again to go on after a stop, or to add papers.
+
+    Example: `paperparts synth --papers 100 --seed 0 --out synthetic/`
+
+    Args:
+        papers: How many the folder is to hold.
+        out: Gets pdfs/, images/, masks/, train.json and test.json.
+        workers: Processes. By default, one for each core.
+    """
+    with progress_bars() as bar:
+        summary = synthesize(out, papers, settings, workers=workers, progress=bar("Generating"))
+    print(f"{summary.papers} papers, {summary.pages} pages, in {out}; {summary.regenerated} regenerated")
+    if settings.formulas:
+        print(f"{summary.skipped_formulas:6} formulas skipped: they do not compile")
+    for flaw, count in summary.flaws.items():
+        print(f"{count:6} attempts failed: {flaw}")

@@ -1,0 +1,83 @@
+"""The graph that the model sees. Its nodes, or tokens, are a page's lines followed by its graphics."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from paperparts.core.arrays import Floats, Ints, best_per_group
+from paperparts.core.geometry import areas, as_array, centres, points_within
+from paperparts.core.page import PageContent
+
+
+class Side(IntEnum):
+    ABOVE = 0  # the nearest line
+    BELOW = 1
+    LEFT = 2  # the nearest token
+    RIGHT = 3
+    GRAPHIC_ABOVE = 4
+    GRAPHIC_BELOW = 5
+    AROUND = 6  # the smallest graphic that holds the token
+    PREVIOUS = 7  # line, in reading order
+    NEXT = 8
+
+
+LINKED_SIDES = Side.AROUND + 1  # for these the model says whether the two tokens are of one area
+_BINS = 300  # across the page
+
+
+def token_boxes(page: PageContent) -> Floats:
+    return as_array(token.box for tokens in (page.lines, page.graphics) for token in tokens)
+
+
+def find_neighbours(page: PageContent, boxes: Floats) -> Ints:
+    """(tokens, sides); a token with no neighbour on a side points to itself."""
+    lines, own = len(page.lines), np.arange(len(boxes))
+    # Lines count with the band of their small letters, which never overlaps another line's.
+    cores = boxes.copy()
+    for index, line in enumerate(page.lines):
+        if line.horizontal:
+            cores[index, 1::2] = line.baseline - 0.55 * line.size, line.baseline - 0.05 * line.size
+    is_graphic = (own >= lines).tolist()
+    above, graphic_above = _nearest(cores[:, ::2] / page.width, cores[:, 1], cores[:, 3], is_graphic)
+    below, graphic_below = _nearest(cores[:, ::2] / page.width, -cores[:, 3], -cores[:, 1], is_graphic)
+    left, _ = _nearest(cores[:, 1::2] / page.height, cores[:, 0], cores[:, 2], [False] * len(own))
+    right, _ = _nearest(cores[:, 1::2] / page.height, -cores[:, 2], -cores[:, 0], [False] * len(own))
+
+    holder, held = enclosures(boxes, lines)
+    around = own.copy()
+    smallest = best_per_group(held, areas(boxes)[holder])
+    around[held[smallest]] = holder[smallest]
+    previous = np.where((own > 0) & (own < lines), own - 1, own)
+    following = np.where(own < lines - 1, own + 1, own)
+    return np.array([above, below, left, right, graphic_above, graphic_below, around, previous, following]).T
+
+
+def enclosures(boxes: Floats, lines: int) -> tuple[Ints, Ints]:
+    """Index pairs: a graphic, and a smaller token whose centre it covers."""
+    holder, held = points_within(boxes[lines:], centres(boxes))
+    holder, size = holder + lines, areas(boxes)
+    larger = size[holder] > size[held]
+    return holder[larger], held[larger]
+
+
+def _nearest(spans: Floats, near: Floats, far: Floats, layers: list[bool]) -> tuple[list[int], list[int]]:
+    """Sweep across the page, keeping a skyline of the tokens passed, one for each of two layers.
+
+    A token looks back when the sweep meets its `near` edge, and joins the skyline at its `far` edge.
+    `spans` are the extents at right angles to the sweep, from 0 to 1.
+    """
+    count = len(layers)
+    bins = (np.clip(spans, 0, 0.999) * _BINS).astype(int).tolist()
+    events = np.argsort(np.concatenate([near, np.maximum(far, near)]), kind="stable").tolist()
+    skylines = [-1] * _BINS, [-1] * _BINS  # hold event numbers, so the latest is the greatest
+    found = list(range(count)), list(range(count))
+    in_use = (0, 1) if any(layers) else (0,)
+    for step, event in enumerate(events):
+        start, end = bins[event % count]
+        if event >= count:
+            skylines[layers[event - count]][start : end + 1] = [step] * (end + 1 - start)
+            continue
+        for layer in in_use:
+            if (latest := max(skylines[layer][start : end + 1])) >= 0:
+                found[layer][event] = events[latest] - count
+    return found

@@ -1,0 +1,73 @@
+"""What is usual in one paper. Every page is judged against it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from paperparts.core.geometry import Box
+from paperparts.core.page import Graphic, Line, PageContent
+
+_PROSE_LENGTH = 30  # characters
+_SAME_PLACE = 8  # points
+_DIGITS = re.compile(r"\d+")
+
+
+@dataclass(frozen=True)
+class Norms:
+    size: float  # of the body's font, in points
+    font: str
+    leading: float  # from one baseline to the next, in ems
+    column_width: float
+    text_area: Box
+    font_shares: dict[tuple[str, float], float]  # of all characters, by font and size
+    repeats: Counter[object]  # on how many pages each `identity` occurs
+    pages: int
+
+
+def identity(token: Line | Graphic) -> object:
+    """Equal for a running head or a logo on different pages."""
+    if isinstance(token, Line):
+        return _DIGITS.sub("0", token.text), round(token.baseline / _SAME_PLACE)
+    return round(token.box.width), round(token.box.height), round(token.box.y0 / _SAME_PLACE)
+
+
+def font_key(line: Line) -> tuple[str, float]:
+    return line.font, round(line.size * 4) / 4
+
+
+def measure(pages: list[PageContent]) -> Norms:
+    """At least one page must have a line."""
+    lines = [line for page in pages for line in page.lines]
+    characters: Counter[tuple[str, float]] = Counter()
+    for line in lines:
+        characters[font_key(line)] += len(line.text)
+    # References and appendices in small type may outweigh the body, which comes first.
+    early: Counter[tuple[str, float]] = Counter()
+    for place, line in enumerate(lines):
+        early[font_key(line)] += len(line.text) ** 2 // 40 * (3 if place < len(lines) / 2 else 1)
+    body_key = early.most_common(1)[0][0]
+    body = [line for line in lines if font_key(line) == body_key]
+    prose = [line for line in body if len(line.text) >= _PROSE_LENGTH] or body
+    size = float(np.median([line.size for line in prose]))
+
+    pitches = [(below.baseline - above.baseline) / size for above, below in pairwise(prose)]
+    boxes = np.array([line.box for line in prose])
+    total = characters.total()
+    return Norms(
+        size=size,
+        font=body_key[0],
+        leading=float(np.quantile([pitch for pitch in pitches if 0.8 < pitch < 3] or [1.2], 0.4)),
+        column_width=max(float(np.quantile(boxes[:, 2] - boxes[:, 0], 0.7)), size),
+        text_area=Box(
+            *np.quantile(boxes[:, :2], 0.01, axis=0).tolist(),
+            *np.quantile(boxes[:, 2:], 0.99, axis=0).tolist(),
+        ),
+        font_shares={key: count / total for key, count in characters.items()},
+        repeats=Counter(
+            key for page in pages for key in {*map(identity, page.lines), *map(identity, page.graphics)}
+        ),
+        pages=len(pages),
+    )

@@ -1,0 +1,1 @@
+"""From labelled areas to a document: order, paragraphs, headings and captions."""

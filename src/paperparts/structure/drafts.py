@@ -1,0 +1,83 @@
+"""Blocks in the making, which still know their lines."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from paperparts.core.document import Place, Role
+from paperparts.core.geometry import Box
+from paperparts.core.page import Line, PageContent, Style
+
+
+@dataclass(frozen=True)
+class Row:
+    """The lines of an area that share a baseline, from left to right."""
+
+    lines: list[Line]
+    box: Box
+    page: int
+    column: Box  # of the whole area
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @property
+    def styles(self) -> bytes:
+        return b"\0".join(line.styles for line in self.lines)
+
+    @property
+    def size(self) -> float:
+        return max(self.lines, key=lambda line: len(line.text)).size
+
+    @property
+    def indent(self) -> float:
+        """In ems."""
+        return (self.box.x0 - self.column.x0) / self.size
+
+    @property
+    def shortfall(self) -> float:
+        """In ems."""
+        return (self.column.x1 - self.box.x1) / self.size
+
+    def starts_with(self, style: Style) -> bool:
+        return bool(self.lines[0].styles[0] & style)
+
+    def is_mostly(self, style: Style) -> bool:
+        styles = self.styles
+        return 2 * sum(1 for each in styles if each & style) > len(styles) - self.text.count(" ")
+
+
+@dataclass(eq=False)
+class Draft:
+    role: Role
+    rows: list[Row]
+    page: int  # where it starts
+    box: Box
+    level: int | None = None
+    caption: "Draft | None" = None
+    more: list["Draft"] = field(default_factory=list)  # the parts of a float on later pages
+
+    @property
+    def opening(self) -> str:
+        return self.rows[0].text if self.rows else ""
+
+    def places(self, pages: list[PageContent]) -> list[Place]:
+        if self.role in ("figure", "table", "formula", "listing"):
+            boxes = [(part.page, part.box) for part in (self, *self.more)]
+        else:
+            runs = groupby(self.rows, key=lambda row: (row.page, row.column))
+            boxes = [(page, Box.around(row.box for row in rows)) for (page, _), rows in runs]
+        return [Place(page, pages[page].to_displayed(box)) for page, box in boxes]
+
+
+def rows_of(lines: list[Line], page: int, column: Box) -> list[Row]:
+    groups: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.baseline):
+        if groups and line.baseline - groups[-1][0].baseline < 0.6 * max(line.size, groups[-1][0].size):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return [
+        Row(sorted(group, key=lambda line: line.box.x0), Box.around(line.box for line in group), page, column)
+        for group in groups
+    ]

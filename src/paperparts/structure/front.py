@@ -1,0 +1,142 @@
+"""Find the title, the authors' names and the abstract."""
+
+import re
+
+from paperparts.core.page import Line, Style
+from paperparts.structure.drafts import Draft
+
+_FRONT_PAGES = 3  # a cover sheet or two may come first
+_ABSTRACT = re.compile(r"(?i)(a ?b ?s ?t ?r ?a ?c ?t|summary)\b[\s.:—–-]*")
+_ABSTRACT_PART = re.compile(
+    r"(?i)(background|objectives?|aims?|purpose|methods?|design|results|findings|conclusions?)\b"
+)
+_KEYWORDS = re.compile(r"(?i)(key ?words?|index terms|subjects?|ccs concepts|pacs|msc|citation|editor)\b")
+_SHORTEST_ABSTRACT = 200  # characters, for one that is not headed
+_NOT_A_NAME = re.compile(
+    r"(?i)[@\d]|\b(universi|institut|department|dept|school|college|laborator|labs?\b|cent(er|re)\b|faculty|division|hospital|"
+    r"academy|research|inc\b|ltd|corporation|group\b|scien|engineer|technolog|member|fellow|ieee|editor|correspond|e-?mail)"
+)
+_PARTICLES = frozenset("van von der den de del della di da dos du la le el al bin ter ten y".split())
+_NAME_SEPARATORS = re.compile(r"[,;·•|&*∗†‡§¶⋆♠♣♦♢♡♥\ufffd]|\b(?:and|AND)\b| {2}")
+_WIDE_GAP = 0.75  # ems
+
+
+def mark_front_matter(drafts: list[Draft]) -> None:
+    """Give the roles "title" and "abstract" to the drafts that have them."""
+    front = [
+        draft
+        for draft in drafts
+        if draft.page < _FRONT_PAGES and draft.role in ("heading", "authors", "paragraph")
+    ]
+    first_page = next(
+        (draft.page for draft in front if draft.role == "authors"), front[0].page if front else 0
+    )
+    headings = [draft for draft in front if draft.role == "heading" and draft.page == first_page]
+    if title := max(
+        headings,
+        key=lambda draft: (round(draft.rows[0].size), len(draft.opening) > 20, -draft.box.y0),
+        default=None,
+    ):
+        title.role = "title"
+    for draft in _abstract(front):
+        draft.role = "abstract"
+
+
+def abstract_text(paragraphs: list[str]) -> str | None:
+    text = "\n\n".join(paragraphs)
+    heading = _ABSTRACT.match(text)
+    return (text[heading.end() :] if heading else text) or None
+
+
+def author_names(block: Draft) -> list[str]:
+    """Names are in the type of the block's first line; addresses seldom are."""
+    lines = sorted(
+        (line for row in block.rows for line in row.lines),
+        key=lambda line: (round(line.baseline / 3), line.box.x0),
+    )
+    lines = [line for line in lines if len(line.text) > 2] or lines
+    first = lines[0]
+    text, previous = "", first
+    for line in lines:
+        if abs(line.size - first.size) < 0.3 and (
+            line.font == first.font or line.styles[0] == first.styles[0]
+        ):
+            if (
+                _NOT_A_NAME.search(_parted(line))
+                and line.font == previous.font
+                and text
+                and not _parted(line).count(",") > 3
+            ):
+                if not line.styles[0] & Style.BOLD:
+                    break
+            wraps = line.baseline > previous.baseline + 3 and (
+                "," in previous.text and line.baseline - previous.baseline < 2 * line.size
+            )
+            text += (" " if wraps else ",") + _parted(line)
+            previous = line
+    names = (" ".join(part.split()) for part in _NAME_SEPARATORS.split(text))
+    return list(dict.fromkeys(name for name in names if _is_name(name)))
+
+
+def _parted(line: Line) -> str:
+    """The line with commas in place of its affiliation marks and wide gaps."""
+    text = "".join(
+        "," if style & Style.SUPERSCRIPT else letter
+        for letter, style in zip(line.text, line.styles, strict=True)
+    )
+    gaps = [0, *(line.word_boxes[1:, 0] - line.word_boxes[:-1, 2]).tolist()]
+    words = (
+        ("," if gap > _WIDE_GAP * line.size else "") + word
+        for gap, word in zip(gaps, text.split(" "), strict=True)
+    )
+    return re.sub(r"(?<=[a-z])\d+", ",", " ".join(words))
+
+
+def _is_name(text: str) -> bool:
+    words = text.split()
+    capitalised = all(
+        word.lstrip("(")[:1].isupper() or word.partition("-")[0] in _PARTICLES for word in words
+    )
+    return 2 <= len(words) <= 5 and capitalised and not _NOT_A_NAME.search(text)
+
+
+def _abstract(front: list[Draft]) -> list[Draft]:
+    start = next((index for index, draft in enumerate(front) if _is_abstract_heading(draft)), None)
+    if start is None:
+        for index, draft in enumerate(front):
+            if draft.role == "heading" and any(other.role == "title" for other in front[:index]):
+                return []
+            if draft.role == "paragraph" and sum(len(row.text) for row in draft.rows) > _SHORTEST_ABSTRACT:
+                return [draft]
+        return []
+    found: list[Draft] = []
+    structured = False
+    for draft in front[start + (front[start].role == "heading") :]:
+        is_part = (
+            draft.role == "heading"
+            and _ABSTRACT_PART.match(draft.opening)
+            and draft.rows[0].size < front[start].rows[0].size
+        )
+        structured |= bool(is_part) and not found
+        if is_part and structured:
+            continue
+        if (
+            draft.role != "paragraph"
+            or _KEYWORDS.match(draft.opening)
+            or (found and not _is_alike(draft, found[0]))
+        ):
+            break
+        found.append(draft)
+    return found
+
+
+def _is_abstract_heading(draft: Draft) -> bool:
+    match = _ABSTRACT.match(draft.opening)
+    return match is not None and (draft.role == "paragraph" or match.end() == len(draft.opening))
+
+
+def _is_alike(draft: Draft, first: Draft) -> bool:
+    same_size = abs(draft.rows[-1].size - first.rows[-1].size) < 0.3
+    return same_size and (
+        len(draft.rows) == 1 or abs(draft.box.width - first.box.width) < 0.15 * first.box.width
+    )

@@ -1,0 +1,47 @@
+"""Find the figures and tables that a text refers to: "Fig. 3(b)", "Figs. 2-4", "Tables 1 and S2"."""
+
+import re
+
+_NUMBER = r"(?:[A-Z][.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d)|[IVX]{1,5}\b"
+_PANELS = r"(?:[a-zA-Z](?:[,–-] ?[a-zA-Z])*\b| ?\([a-zA-Z](?:[,–-] ?[a-zA-Z])*\))?"
+_LINK = r" ?[–-] ?| to | through |,? and | & | or |, ?"
+_MENTION = re.compile(
+    r"(?P<series>(?i:extended data|supplementary|supplemental|suppl?\.) )?"
+    r"\b(?i:(?P<figure>fig(?:ure)?)|tab(?:le)?)(?P<plural>[sS])?\.? ?"
+    rf"(?P<numbers>(?:{_NUMBER}){_PANELS}(?:(?:{_LINK})(?:{_NUMBER}){_PANELS})*)"
+    r"|\b(?P<first>S\d+) (?:(?P<figure_after>Fig)|Table)\b"
+)
+_ITEM = re.compile(rf"(?P<link>{_LINK})?(?P<number>{_NUMBER}){_PANELS}")
+_LONGEST_RANGE = 30
+
+
+def mentioned(text: str) -> list[tuple[str, str]]:
+    """The kind and number of each, once."""
+    found: list[tuple[str, str]] = []
+    for match in _MENTION.finditer(text) if re.search(r"(?:[Ff]ig|FIG|[Tt]ab|TAB)", text) else ():
+        kind, series = (
+            "figure" if match["figure"] or match["figure_after"] else "table",
+            (match["series"] or "").title(),
+        )
+        numbers = [match["first"]] if match["first"] else _numbers(match["numbers"], bool(match["plural"]))
+        found += [(kind, series + number) for number in numbers]
+    return list(dict.fromkeys(found))
+
+
+def _numbers(text: str, plural: bool) -> list[str]:
+    numbers: list[str] = []
+    for item in _ITEM.finditer(text):
+        link = (item["link"] or "").strip()
+        if link == "," and not plural:  # "In Figure 2, 40 cells ..."
+            break
+        if link in ("-", "–", "to", "through"):
+            numbers += _between(numbers[-1], item["number"])
+        numbers.append(item["number"])
+    return numbers
+
+
+def _between(first: str, last: str) -> list[str]:
+    start, end = re.fullmatch(r"(.*?)(\d+)", first), re.fullmatch(r"(.*?)(\d+)", last)
+    if not start or not end or int(end[2]) - int(start[2]) > _LONGEST_RANGE:
+        return []
+    return [f"{start[1]}{number}" for number in range(int(start[2]) + 1, int(end[2]))]

@@ -1,0 +1,81 @@
+"""Labelled PDFs to training examples, a page each. This module runs in workers, so it imports no torch."""
+
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from paperparts.core.arrays import Floats, Ints
+from paperparts.core.errors import InputError
+from paperparts.core.geometry import areas, as_array, intersections
+from paperparts.core.labels import FLOATS, IGNORE, Label
+from paperparts.core.page import GraphicKind, PageContent
+from paperparts.formats.coco import Truth
+from paperparts.layout.features import tokenize
+from paperparts.layout.pieces import LISTING, NO_BOX
+from paperparts.reading.pdf import Pdf
+from paperparts.training.lines.augment import augment
+
+UNKNOWN = -100  # a class that the loss skips
+_TEXT_ONLY = set(Label) - {*FLOATS, Label.FORMULA}
+# The share of a token that must lie in a box. A frame around a figure and its caption falls short; an image
+# may have white margins.
+_INSIDE = {"line": 0.5, GraphicKind.IMAGE: 0.3, GraphicKind.DRAWING: 0.85, GraphicKind.PANEL: 0.85}
+
+
+@dataclass(frozen=True)
+class Example:
+    features: Floats  # (tokens, features)
+    neighbours: Ints  # (tokens, sides)
+    classes: Ints  # (tokens,)
+    instances: Ints  # (tokens,) the box that each is in; -1 for none
+    is_front_page: bool
+
+
+def examples_of(classes: list[str], seed: int, paper: tuple[Path, dict[int, list[Truth]]]) -> list[Example]:
+    path, truths = paper
+    with Pdf(path) as pdf:
+        pages = augment(pdf.contents(), truths, random.Random(f"{seed} {path.name}"))
+    if max(truths) >= len(pages):
+        raise InputError(f"it has no page {max(truths) + 1}")
+    examples = []
+    for number, (page, tokens) in enumerate(zip(pages, tokenize(pages), strict=True)):
+        if tokens is not None and number in truths:
+            instances = _instances(page, truths[number])
+            class_of_box = [*(_class_of(truth, classes) for truth in truths[number]), classes.index(NO_BOX)]
+            examples.append(
+                Example(
+                    tokens.features.astype(np.float16),
+                    tokens.neighbours.astype(np.int32),
+                    np.array(class_of_box)[instances],
+                    instances,
+                    is_front_page=any(truth.label == Label.AUTHOR for truth in truths[number]),
+                )
+            )
+    return examples
+
+
+def _class_of(truth: Truth, classes: list[str]) -> int:
+    if truth.label == IGNORE:
+        return classes.index(LISTING) if truth.is_listing else UNKNOWN
+    return classes.index(truth.label)
+
+
+def _instances(page: PageContent, truths: list[Truth]) -> Ints:
+    boxes = as_array(
+        page.to_displayed(token.box).grown(0.25) for tokens in (page.lines, page.graphics) for token in tokens
+    )
+    needed = np.array(
+        [_INSIDE["line"]] * len(page.lines) + [_INSIDE[graphic.kind] for graphic in page.graphics]
+    )
+    is_line = np.arange(len(boxes)) < len(page.lines)
+    instances, best = np.full(len(boxes), -1), np.zeros(len(boxes))
+    # Of two boxes that hold a token equally, the smaller wins.
+    for index in sorted(range(len(truths)), key=lambda index: -truths[index].box.area):
+        share = areas(intersections(boxes, as_array([truths[index].box.grown(1.5)]))) / areas(boxes)
+        inside = (share >= np.maximum(needed, best - 1e-6)) & (
+            is_line | (truths[index].label not in _TEXT_ONLY)
+        )
+        instances[inside], best[inside] = index, share[inside]
+    return instances

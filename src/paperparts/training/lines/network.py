@@ -1,0 +1,93 @@
+"""The line model: a graph network in which each token hears from its neighbours on the page."""
+
+import json
+import logging
+import warnings
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from paperparts.core.files import write_whole
+from paperparts.layout.features import FEATURE_VERSION
+from paperparts.layout.neighbours import LINKED_SIDES, Side
+
+_MESSAGE_WIDTH = 24
+# These sides reach twice as far in each layer, so a line deep in a list still hears of its bullet.
+_DOUBLING_SIDES = (Side.ABOVE, Side.BELOW, Side.PREVIOUS, Side.NEXT)
+
+
+class _Layer(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.message = nn.Linear(width, _MESSAGE_WIDTH)
+        self.update = nn.Sequential(
+            nn.Linear(width + len(Side) * _MESSAGE_WIDTH, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+        )
+
+    def forward(self, state: Tensor, neighbours: Tensor, present: Tensor) -> Tensor:
+        normed = self.norm(state)
+        heard = self.message(normed).index_select(0, neighbours.flatten()).view(-1, len(Side), _MESSAGE_WIDTH)
+        updated: Tensor = state + self.update(
+            torch.cat([normed.to(heard.dtype), (heard * present.to(heard.dtype)).flatten(1)], dim=1)
+        )
+        return updated
+
+
+class LineNetwork(nn.Module):
+    def __init__(self, features: int, classes: int, width: int, layers: int) -> None:
+        super().__init__()
+        self.features = features
+        self.embed = nn.Sequential(nn.Linear(features, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
+        self.layers = nn.ModuleList(_Layer(width) for _ in range(layers))
+        self.norm = nn.LayerNorm(width)
+        self.classes, self.links = nn.Linear(width, classes), nn.Linear(width, LINKED_SIDES)
+
+    def forward(self, features: Tensor, neighbours: Tensor) -> tuple[Tensor, Tensor]:
+        """(tokens, features) and (tokens, sides), to logits of (tokens, classes) and (tokens, linked sides)."""
+        own = torch.arange(features.shape[0], device=features.device)[:, None]
+        present = (neighbours != own)[:, :, None]
+        doubling = torch.tensor([side in _DOUBLING_SIDES for side in Side], device=features.device)
+        state, reach = self.embed(features), neighbours
+        for depth, layer in enumerate(self.layers):
+            # The last layer settles matters between direct neighbours again.
+            state = layer(state, neighbours if depth == len(self.layers) - 1 else reach, present)
+            reach = torch.where(doubling, reach.gather(0, reach), neighbours)
+        state = self.norm(state)
+        return self.classes(state), self.links(state)
+
+
+class _Probabilities(nn.Module):
+    def __init__(self, network: LineNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, features: Tensor, neighbours: Tensor) -> tuple[Tensor, Tensor]:
+        classes, links = self.network(features, neighbours)
+        return classes.softmax(dim=1), links.sigmoid()
+
+
+def export(network: LineNetwork, classes: list[str], path: Path) -> None:
+    example = torch.zeros(5, network.features), torch.zeros(5, len(Side), dtype=torch.int64)
+    tokens = torch.export.Dim("tokens")
+    logging.getLogger("torch.onnx").setLevel(
+        logging.ERROR
+    )  # it lists the operators of packages that are absent
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            _Probabilities(network).eval(),
+            example,
+            input_names=["features", "neighbours"],
+            output_names=["classes", "links"],
+            dynamic_shapes=({0: tokens}, {0: tokens}),
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    graph = model.graph
+    for item in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+        del item.metadata_props[:]  # stack traces, with the paths of the machine that trained it
+    for key, value in (("paperparts_features", FEATURE_VERSION), ("paperparts_classes", json.dumps(classes))):
+        model.metadata_props.add(key=key, value=value)
+    write_whole(path, model.SerializeToString())

@@ -1,0 +1,141 @@
+"""Train the line model, from generating its papers to writing its ONNX file."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from paperparts.core.errors import InputError, needing_extra
+
+with needing_extra("models"):
+    import accelerate  # noqa: F401
+    import onnxscript  # noqa: F401  # the export needs it, and must not fail after an hour of training
+    import torch
+    from torch import Tensor, nn
+    from torch.nn import functional
+
+from paperparts.core.files import read_json, write_whole
+from paperparts.core.labels import IGNORE
+from paperparts.formats.coco import read_labelled_papers
+from paperparts.layout.pieces import LISTING, NO_BOX
+from paperparts.layout.neighbours import LINKED_SIDES
+from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
+from paperparts.synth.dataset import synthesize
+from paperparts.synth.settings import SynthSettings
+from paperparts.training.lines.examples import UNKNOWN, Example, examples_of
+from paperparts.training.lines.network import LineNetwork, export
+from paperparts.training.lines.settings import LineSettings
+from paperparts.training.loop import Schedule, fit
+
+_FRONT_PAGE_WEIGHT = 2.0  # they hold most of the rare classes
+_LABEL_SMOOTHING = 0.02
+_LINK_WEIGHT = 4.0
+
+
+def train_lines(
+    out: Path | str,
+    settings: LineSettings | None = None,
+    *,
+    workers: int | None = None,
+    stage: Callable[[str], Progress] = lambda name: no_progress,
+) -> Path:
+    """Train into the folder `out`, or go on from its checkpoint, and return the path of the weights."""
+    settings, out = settings or LineSettings(), Path(out)
+    _claim(out, settings)
+    data = [Path(name) for name in settings.data] or [out / "synth" / "train.json"]
+    if not settings.data:
+        generated = SynthSettings(seed=settings.seed, images=False)
+        synthesize(out / "synth", settings.papers, generated, workers=workers, progress=stage("Generating"))
+    classes, examples = _read(data, settings.seed, workers, stage("Reading"))
+
+    torch.manual_seed(settings.seed)
+    network = LineNetwork(examples[0].features.shape[1], len(classes), settings.width, settings.layers)
+    schedule = Schedule(settings.steps, settings.learning_rate, settings.weight_decay, settings.seed)
+    weights = np.array([_FRONT_PAGE_WEIGHT if example.is_front_page else 1 for example in examples])
+    fit(
+        network,
+        partial(_losses, examples, weights / weights.sum(), settings),
+        schedule,
+        out,
+        stage("Training"),
+    )
+    export(network, classes, out / "lines.onnx")
+    return out / "lines.onnx"
+
+
+def _claim(out: Path, settings: LineSettings) -> None:
+    path = out / "settings.json"
+    if (out / "checkpoint.pt").exists() and read_json(path, LineSettings) != settings:
+        raise InputError(f"{out} holds a run with other settings (see settings.json); choose another folder")
+    out.mkdir(parents=True, exist_ok=True)
+    write_whole(path, msgspec.json.format(msgspec.json.encode(settings)))
+
+
+def _read(
+    data: list[Path], seed: int, workers: int | None, progress: Progress
+) -> tuple[list[str], list[Example]]:
+    sets = [read_labelled_papers(path) for path in data]
+    labels = dict.fromkeys(label for each in sets for label in each.labels if label != IGNORE)
+    classes = [NO_BOX, *labels, LISTING]
+    papers = [paper for each in sets for paper in each.papers.items()]
+    by_paper: dict[Path, list[Example]] = {}
+    for done, ((path, _), outcome) in enumerate(
+        run_jobs(partial(examples_of, classes, seed), papers, workers), 1
+    ):
+        if isinstance(outcome, Failure):
+            raise InputError(f"{path}: {outcome.reason}")
+        by_paper[path] = outcome
+        progress(done, len(papers))
+    examples = [example for path, _ in papers for example in by_paper[path]]
+    if not examples:
+        raise InputError("the data has no labelled page with text")
+    return classes, examples
+
+
+def _losses(
+    examples: list[Example],
+    chances: np.ndarray,
+    settings: LineSettings,
+    network: nn.Module,
+    step: int,
+    device: torch.device,
+) -> dict[str, Tensor]:
+    generator = np.random.default_rng([settings.seed, step])
+    pages = [examples[index] for index in generator.choice(len(examples), settings.pages_per_step, p=chances)]
+    # The pages of a batch are one graph with no edges between them.
+    offsets = np.cumsum([0] + [len(page.classes) for page in pages])
+    hidden = generator.random((len(pages), pages[0].features.shape[1])) < settings.dropout
+    hidden[::2] = False
+    arrays = (
+        [page.features for page in pages],
+        [page.neighbours + offset for page, offset in zip(pages, offsets, strict=False)],
+        [page.classes for page in pages],
+        [page.instances for page in pages],
+        [_token_weights(page) for page in pages],
+    )
+    features, neighbours, classes, instances, weights = (
+        torch.from_numpy(np.concatenate(each)).to(device) for each in arrays
+    )
+    # A feature is hidden for a whole page, or a token would simply read it off its neighbours.
+    kept = torch.from_numpy(np.repeat(~hidden, np.diff(offsets), axis=0)).to(device)
+    class_logits, link_logits = network(features.float() * kept, neighbours)
+
+    others = neighbours[:, :LINKED_SIDES]
+    linked = (instances[others] == instances[:, None]) & (instances >= 0)[:, None]
+    judged = (others != torch.arange(len(others), device=device)[:, None]) & (classes != UNKNOWN)[:, None]
+    class_losses = functional.cross_entropy(
+        class_logits, classes, reduction="none", label_smoothing=_LABEL_SMOOTHING
+    )
+    link_losses = functional.binary_cross_entropy_with_logits(link_logits, linked.float(), reduction="none")
+    return {
+        "classes": (class_losses * weights).sum() / weights.sum(),
+        "links": _LINK_WEIGHT * ((link_losses * judged).mean(dim=1) * weights).sum() / weights.sum(),
+    }
+
+
+def _token_weights(page: Example) -> np.ndarray:
+    """Scores count boxes, so a one-line heading must not drown in the 200 cells of a table."""
+    weights: np.ndarray = (np.bincount(page.instances + 1)[page.instances + 1] ** -0.5).astype(np.float32)
+    return weights

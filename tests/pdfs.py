@@ -1,0 +1,70 @@
+"""Small PDFs written operator by operator, so that each test states exactly what is on its page."""
+
+from paperparts.reading.pdf import Pdf
+
+FONTS = {"R": "Times-Roman", "B": "Times-Bold", "I": "Times-Italic", "H": "Helvetica", "C": "Courier"}
+HEIGHT = 792
+
+
+def text(x, y, words, size=10, font="R", more=""):
+    """`y` is the baseline, from the top of a letter page."""
+    escaped = words.replace("\\", "\\\\").replace("(", "\\(").replace(")", "\\)")
+    return f"q BT /{font} {size} Tf {more} 1 0 0 1 {x} {HEIGHT - y} Tm ({escaped}) Tj ET Q\n"
+
+
+def rectangle(x0, y0, x1, y1, colour="0 0 1"):
+    return f"q {colour} rg {x0} {HEIGHT - y1} {x1 - x0} {y1 - y0} re f Q\n"
+
+
+def stream(content, entries=""):
+    return f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream"
+
+
+def build(*pages, page_entries="", fonts="", xobjects="", objects=(), trailer=""):
+    """`objects` are numbered from 3, for `fonts`, `xobjects` and `trailer` to refer to."""
+    standard = " ".join(
+        f"/{key} << /Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding >>"
+        for key, name in FONTS.items()
+    )
+    resources = f"/Resources << /Font << {standard} {fonts} >> /XObject << {xobjects} >> >>"
+    first_page = 3 + len(objects)
+    kids = " ".join(f"{first_page + 2 * index} 0 R" for index in range(len(pages)))
+    bodies = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 612 {HEIGHT}] >>",
+        *objects,
+    ]
+    for index, content in enumerate(pages):
+        contents = first_page + 2 * index + 1
+        bodies += [
+            f"<< /Type /Page /Parent 2 0 R /Contents {contents} 0 R {resources} {page_entries} >>",
+            stream(content),
+        ]
+    data, offsets = "%PDF-1.5\n", []
+    for number, body in enumerate(bodies, 1):
+        offsets.append(len(data))
+        data += f"{number} 0 obj\n{body}\nendobj\n"
+    table = f"xref\n0 {len(bodies) + 1}\n0000000000 65535 f \n" + "".join(
+        f"{offset:010} 00000 n \n" for offset in offsets
+    )
+    end = f"trailer\n<< /Size {len(bodies) + 1} /Root 1 0 R {trailer} >>\nstartxref\n{len(data)}\n%%EOF\n"
+    return (data + table + end).encode("cp1252")
+
+
+def read(*pages, **options):
+    with Pdf(build(*pages, **options)) as pdf:
+        return pdf.content(0)
+
+
+def locked():
+    keys = f"/O <{'ab' * 32}> /U <{'cd' * 32}>"
+    return build(
+        text(72, 100, "secret"),
+        objects=[f"<< /Filter /Standard /V 1 /R 2 /P -44 {keys} >>"],
+        trailer=f"/Encrypt 3 0 R /ID [<{'01' * 16}> <{'01' * 16}>]",
+    )
+
+
+IMAGE = stream("A" * 4, "/Subtype /Image /Width 2 /Height 2 /ColorSpace /DeviceGray /BitsPerComponent 8")
+SCAN = f"q 612 0 0 {HEIGHT} 0 0 cm /Image Do Q\n"
+WITH_IMAGE = {"objects": [IMAGE], "xobjects": "/Image 3 0 R"}
