@@ -80,4 +80,5 @@ class Area(Struct, frozen=True):
     box: Box
     score: float
     lines: list[Line]
+    graphics: list[Graphic] = []
     is_listing: bool = False

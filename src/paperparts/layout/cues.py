@@ -64,6 +64,7 @@ _SHAPES = tuple(
     )
 )
 _BITS = len(_KINDS_OF_WORD) + len(_SHAPES)
+TEXT_FEATURES = 4 * _BITS + 8 + 4
 _REFERENCES_HEADING = re.compile(
     r"(?i)([\dIVX]+\.? ?)?(r ?eferences?( and notes| cited| list)?|bibliography|literature( cited)?|works cited):?"
 )

@@ -8,12 +8,18 @@ import numpy as np
 from paperparts.core.arrays import Floats, Ints
 from paperparts.core.geometry import areas
 from paperparts.core.page import GraphicKind, Line, PageContent
-from paperparts.layout.cues import caption_cues, is_references_heading, style_features, text_features
+from paperparts.layout.cues import (
+    TEXT_FEATURES,
+    caption_cues,
+    is_references_heading,
+    style_features,
+    text_features,
+)
 from paperparts.layout.neighbours import Side, enclosures, find_neighbours, token_boxes
 from paperparts.layout.norms import Norms, font_key, identity, measure
 
 FEATURE_VERSION = "1"  # weights record it; raise it whenever a feature changes its meaning
-POSITION_FEATURES = 4  # the last columns; the text's are the first
+TEXT_COLUMNS, POSITION_COLUMNS = slice(TEXT_FEATURES + 3), slice(-4, None)
 _ALIGNED = 1.0  # points
 
 

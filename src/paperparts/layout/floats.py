@@ -1,142 +1,180 @@
 """Gather the pieces of each figure and table around its caption."""
 
-import math
+from dataclasses import replace
+from itertools import permutations
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
+from paperparts.layout.cues import caption_cues
+from paperparts.layout.cutting import cut_between, cut_clear_of
 from paperparts.layout.pieces import LISTING, NO_BOX, Piece
-from paperparts.structure.captions import link_cost
-from paperparts.structure.numbering import caption_prefix
+from paperparts.structure.captions import cheapest_pairs, link_cost
 
 # Distances are in points.
 _NEAR = 25
-_ASIDE = (
-    1000  # the cost of a part off to one side of a caption, which can only join a float that is already there
-)
 _CAPTION_LINE_GAP = 5
 _SMALLEST_FLOAT = 45  # side of a square; without a caption, a smaller one is a badge or a stray label
+_FRAGMENT_COST = 40
+_STAND_IN_COST = 100
+_ASIDE = 1000  # the cost of a piece off to one side of a caption
 _UNCAPTIONED_DOUBT = 0.5
-_PROSE_LENGTH = 100  # characters; a shorter piece of text may be a figure's label that the model mistook
 
-
-def is_numbered_caption(piece: Piece) -> bool:
-    return piece.label == Label.CAPTION and caption_prefix(piece.text) is not None
+_Floats = dict[Piece, Piece]  # each caption's figure or table
 
 
 def assemble_floats(pieces: list[Piece]) -> list[Piece]:
-    pieces = _with_whole_captions(pieces)
-    captions = list(filter(is_numbered_caption, pieces))
-    obstacles = captions + [piece for piece in pieces if _is_prose(piece)]
-    floats = _anchored([piece for piece in pieces if piece.label in FLOATS], captions, obstacles, {})
-    # A caption is evidence too: what lies next to one that is still alone is its figure.
-    spare = [piece for piece in pieces if piece.label in (LISTING, Label.FORMULA) or _is_picture(piece)]
-    lonely = [caption for caption in captions if caption not in floats]
-    floats = _anchored(
-        [s for s in spare if any(max(s.box.gaps(c.box)) < _NEAR for c in lonely)], lonely, obstacles, floats
-    )
+    pieces = _with_whole_captions(_with_missed_captions(pieces))
+    captions = [piece for piece in pieces if piece.prefix]
+    obstacles = captions + [piece for piece in pieces if piece.is_prose]
+    divisible = (*FLOATS, Label.FORMULA, LISTING)
+    pieces = [
+        part
+        for piece in pieces
+        for part in (cut_clear_of(piece, obstacles) if piece.label in divisible else [piece])
+    ]
 
-    rest = [piece for piece in pieces if piece.label and piece not in floats.values()]
+    floats = _seeds(pieces, captions, obstacles)
+    while halved := _halved(floats, captions, pieces, obstacles):
+        pieces, floats = halved
+    rest = [piece for piece in pieces if piece not in floats.values()]
+    floats = {caption: replace(body, label=_kind(caption)) for caption, body in floats.items()}
+    rest = _grow(floats, rest, obstacles)
     for caption, body in floats.items():
-        reach = Box.around([body.box, _up_to(body.box, caption.box)])
-        for piece in rest:
-            if piece.label and piece not in captions and _belongs(piece, body, reach, obstacles):
-                _move(piece, body)
-        body.box = _cleared_of(body.box, caption.box)
-    return [*floats.values(), *_uncaptioned([piece for piece in rest if piece.label], obstacles)]
+        inner = [piece for piece in rest if _belongs(piece, body, caption)]
+        floats[caption], rest = body.joined(*inner), [piece for piece in rest if piece not in inner]
+    return [*floats.values(), *_uncaptioned(rest, obstacles)]
 
 
-def _move(piece: Piece, into: Piece) -> None:
-    into.absorb(piece)
-    piece.label = ""  # used up
+def _kind(caption: Piece) -> str:
+    return caption.prefix.kind.title() if caption.prefix else Label.FIGURE
 
 
-def _is_prose(piece: Piece) -> bool:
-    is_text = piece.label not in (*FLOATS, NO_BOX, Label.CAPTION, Label.FORMULA, LISTING)
-    return is_text and sum(len(line.text) for line in piece.lines) > _PROSE_LENGTH
+def _with_missed_captions(pieces: list[Piece]) -> list[Piece]:
+    """Text that starts as a caption does, right at a float, is its caption."""
+    bodies = [piece.box for piece in pieces if piece.label in FLOATS]
 
+    def is_caption(piece: Piece) -> bool:
+        starts_as_one = (
+            piece.label in (Label.TEXT, Label.TITLE, Label.FOOTNOTE) and caption_cues(piece.opening)[2]
+        )
+        return starts_as_one and any(
+            max(piece.box.gaps(body)) < _NEAR and piece.box.gaps(body)[0] < 0 for body in bodies
+        )
 
-def _is_picture(piece: Piece) -> bool:
-    return (
-        piece.label == NO_BOX and not piece.lines and min(piece.box.width, piece.box.height) > _SMALLEST_FLOAT
-    )
+    return [replace(piece, label=Label.CAPTION.value) if is_caption(piece) else piece for piece in pieces]
 
 
 def _with_whole_captions(pieces: list[Piece]) -> list[Piece]:
     """A caption piece with no number goes on from the numbered one right above or beside it."""
-    captions = list(filter(is_numbered_caption, pieces))
-    for piece in sorted(pieces, key=lambda piece: piece.box.y0):
-        if piece.label == Label.CAPTION and piece not in captions:
-            for caption in captions:
-                across, down = caption.box.gaps(piece.box)
-                below = (
-                    across < 0
-                    and down < _CAPTION_LINE_GAP + piece.lines[0].size
-                    and piece.box.y1 > caption.box.y0
-                )
-                if below or (down < 0 and across < _NEAR and len(caption.text) < 16):
-                    _move(piece, caption)
-                    break
-    return [piece for piece in pieces if piece.label]
+    kept: list[Piece] = []
+    for piece in sorted(pieces, key=lambda piece: (not piece.prefix, piece.box.y0)):
+        for place, caption in enumerate(kept if piece.label == Label.CAPTION and not piece.prefix else ()):
+            across, down = caption.box.gaps(piece.box)
+            below = (
+                across < 0
+                and down < _CAPTION_LINE_GAP + piece.lines[0].size
+                and piece.box.y1 > caption.box.y0
+            )
+            beside = (
+                down < 0 and across < _NEAR and len(caption.opening) < 16 and piece.box.x0 > caption.box.x0
+            )
+            if caption.prefix and (below or beside):
+                kept[place] = caption.joined(piece)
+                break
+        else:
+            kept.append(piece)
+    return kept
 
 
-def _anchored(
-    parts: list[Piece], captions: list[Piece], obstacles: list[Piece], floats: dict[Piece, Piece]
-) -> dict[Piece, Piece]:
-    """Each caption's float. The cheapest links go first, and none may reach across prose or another float."""
-    floats = dict(floats)
-    links = [(_cost(part, caption), part, caption) for part in parts for caption in captions]
-    for cost, part, caption in sorted(links, key=lambda link: link[0]):
-        body, prefix = floats.get(caption), caption_prefix(caption.text)
-        if not part.label or part in floats.values() or (body is None and cost >= _ASIDE):
-            continue
-        label = prefix.kind.title() if prefix else part.label
-        box = Box.around([part.box, body.box]) if body else part.box
-        others = [other for other in floats.values() if other is not body]
-        if body is None:
-            way = _up_to(box, caption.box)
-            if any(o is not caption and o.is_crossed_by(way) for o in obstacles) or any(
-                o.is_inside(way, 0.3) for o in others
-            ):
-                continue
-            part.label, floats[caption] = label, part
-        elif part.is_inside(body.box, 0.8) or (
-            (part.label == label or max(part.box.gaps(body.box)) < _NEAR)
-            and not any(o.is_crossed_by(box) and not o.is_crossed_by(body.box) for o in obstacles)
-            and not any(other.box.overlap(box.grown(-3)) for other in others)
-            and not _has_own_caption(part, cost, links, floats)
-        ):
-            _move(part, body)
-    return floats
-
-
-def _cost(part: Piece, caption: Piece) -> float:
-    cost = link_cost(
-        part.label if part.label in FLOATS else Label.FIGURE, part.box, caption.box, caption.text
-    )
-    return cost if cost < math.inf else _ASIDE + sum(max(gap, 0) for gap in part.box.gaps(caption.box))
-
-
-def _has_own_caption(
-    part: Piece, cost: float, links: list[tuple[float, Piece, Piece]], floats: dict[Piece, Piece]
-) -> bool:
-    """Whether a caption that is still alone is waiting for this part."""
-    waiting = {caption for _, _, caption in links if caption not in floats}
-    cheapest = (
-        min(
-            (
-                link
-                for link in links
-                if link[2] is caption and link[1].label and link[1] not in floats.values()
-            ),
-            key=lambda link: link[0],
+def _seeds(pieces: list[Piece], captions: list[Piece], obstacles: list[Piece]) -> _Floats:
+    """One piece for each caption. Where the model saw no float, a listing or a picture may stand in."""
+    costs = {}
+    for piece in pieces:
+        is_picture = (
+            piece.label == NO_BOX
+            and not piece.lines
+            and min(piece.box.width, piece.box.height) > _SMALLEST_FLOAT
         )
-        for caption in waiting
-    )
-    return any(link[1] is part and link[0] < cost + 100 for link in cheapest)
+        for caption in captions if piece.label in (*FLOATS, LISTING, Label.FORMULA) or is_picture else ():
+            way = _between(piece.box, caption.box)
+            if any(other is not caption and other.is_crossed_by(way) for other in obstacles):
+                continue
+            if piece.label in FLOATS:
+                extra = _FRAGMENT_COST * (piece.box.area < _SMALLEST_FLOAT**2)
+                costs[caption, piece] = (
+                    link_cost(piece.label, piece.box, caption.box, caption.opening) + extra
+                )
+            elif (
+                max(piece.box.gaps(caption.box)) < _NEAR
+                and caption.box.overlap(piece.box) < 0.5 * caption.box.area
+            ):
+                costs[caption, piece] = (
+                    link_cost(_kind(caption), piece.box, caption.box, caption.opening) + _STAND_IN_COST
+                )
+    return cheapest_pairs(costs)
 
 
-def _up_to(box: Box, caption: Box) -> Box:
-    """The space between a float and its caption."""
+def _halved(
+    floats: _Floats, captions: list[Piece], pieces: list[Piece], obstacles: list[Piece]
+) -> tuple[list[Piece], _Floats] | None:
+    """A piece that lies over two captions side by side is two floats."""
+    for left, right in permutations(captions, 2):
+        for body in (floats.get(left), floats.get(right)) if left.box.x1 <= right.box.x0 else ():
+            if body and all(_lies_over(body.box, caption.box) for caption in (left, right)):
+                parts = [piece for piece in pieces if piece is not body] + cut_between(
+                    body, left.box, right.box
+                )
+                again = _seeds(parts, captions, obstacles)
+                if len(parts) > len(pieces) and len(again) >= len(floats):
+                    return parts, again
+    return None
+
+
+def _lies_over(body: Box, caption: Box) -> bool:
+    across, down = body.gaps(caption)
+    return across < -0.5 * caption.width and down < 3 * _NEAR
+
+
+def _grow(floats: _Floats, rest: list[Piece], obstacles: list[Piece]) -> list[Piece]:
+    """Add the other float pieces, cheapest first, never reaching across prose or another float. Return what is left."""
+    links = [
+        (_cost(piece, caption, body), piece, caption)
+        for piece in rest
+        if piece.label in (*FLOATS, LISTING)
+        for caption, body in floats.items()
+    ]
+    left = dict.fromkeys(rest)
+    for last_chance in (False, True):
+        for _, piece, caption in sorted(links, key=lambda link: link[0]):
+            body = floats[caption]
+            box, gap = Box.around([piece.box, body.box]), max(piece.box.gaps(body.box))
+            # A caption may sit in a corner of its figure.
+            crossed = (
+                other for other in obstacles if not (last_chance and other is caption and gap < _NEAR / 2)
+            )
+            if piece in left and (
+                piece.is_inside(body.box, 0.8)
+                or (
+                    (piece.label == body.label or gap < (_NEAR if piece.label in FLOATS else _NEAR / 3))
+                    and not any(
+                        other.is_crossed_by(box) and not other.is_crossed_by(body.box) for other in crossed
+                    )
+                    and not any(
+                        other.box.overlap(box.grown(-3)) for other in floats.values() if other is not body
+                    )
+                )
+            ):
+                floats[caption] = body.joined(piece)
+                del left[piece]
+    return list(left)
+
+
+def _cost(piece: Piece, caption: Piece, body: Piece) -> float:
+    cost = link_cost(piece.label, piece.box, caption.box, caption.opening)
+    return min(cost, _ASIDE) + sum(max(gap, 0) for gap in piece.box.gaps(body.box))
+
+
+def _between(box: Box, caption: Box) -> Box:
     across, down = box.gaps(caption)
     if down >= across:
         top = min(box.y1, caption.y1)
@@ -145,29 +183,15 @@ def _up_to(box: Box, caption: Box) -> Box:
     return Box(left, box.y0, left + max(across, 0), box.y1)
 
 
-def _belongs(piece: Piece, body: Piece, reach: Box, obstacles: list[Piece]) -> bool:
+def _belongs(piece: Piece, body: Piece, caption: Piece) -> bool:
+    """Whatever lies in a float is part of it, and so are sub-captions between a figure and its caption."""
+    if piece.prefix or not piece.lines:
+        return False
     if piece.is_inside(body.box, 0.7):
-        return bool(piece.lines) or piece.label != NO_BOX
-    is_sub_caption = body.label == Label.FIGURE and piece.lines and piece.label != Label.FOOTNOTE
-    return (
-        bool(is_sub_caption)
-        and piece.is_inside(reach, 0.6)
-        and (piece not in obstacles or piece.text.startswith("("))
-    )
-
-
-def _cleared_of(box: Box, caption: Box) -> Box:
-    """A frame that touches a figure may hold its caption as well."""
-    if box.overlap(caption) < 0.7 * caption.area:
-        return box
-    rests = (
-        box._replace(y1=caption.y0 - 1),
-        box._replace(y0=caption.y1 + 1),
-        box._replace(x1=caption.x0 - 1),
-        box._replace(x0=caption.x1 + 1),
-    )
-    largest = max(rests, key=lambda rest: rest.area)
-    return largest if largest.area > 0.4 * box.area else box
+        return True
+    reach = Box.around([body.box, _between(body.box, caption.box)])
+    is_sub_caption = (body.label == Label.FIGURE and not piece.is_prose) or piece.opening.startswith("(")
+    return is_sub_caption and piece.is_inside(reach, 0.6)
 
 
 def _uncaptioned(pieces: list[Piece], obstacles: list[Piece]) -> list[Piece]:
@@ -175,16 +199,22 @@ def _uncaptioned(pieces: list[Piece], obstacles: list[Piece]) -> list[Piece]:
     for piece in sorted(
         (piece for piece in pieces if piece.label in FLOATS), key=lambda piece: -piece.box.area
     ):
-        for other in loose:
-            joined = Box.around([piece.box, other.box])
+        for place, other in enumerate(loose):
             close = max(piece.box.gaps(other.box)) < (2 * _NEAR if piece.label == other.label else 0)
-            if close and not any(obstacle.is_crossed_by(joined) for obstacle in obstacles):
-                _move(piece, other)
+            if close and not any(
+                obstacle.is_crossed_by(Box.around([piece.box, other.box])) for obstacle in obstacles
+            ):
+                loose[place] = other.joined(piece)
                 break
         else:
             loose.append(piece)
-    for piece in loose:
-        piece.score *= _UNCAPTIONED_DOUBT
-        if piece.box.area < _SMALLEST_FLOAT**2 or piece.box.height < _NEAR:
-            piece.label = Label.TEXT.value if piece.lines else NO_BOX
-    return [piece for piece in pieces if piece.label]
+    return [piece for piece in pieces if piece.label not in FLOATS] + list(map(_doubted, loose))
+
+
+def _doubted(piece: Piece) -> Piece:
+    label = piece.label
+    if piece.opening.startswith(("Algorithm", "Listing", "Procedure")):
+        label = LISTING
+    elif piece.box.area < _SMALLEST_FLOAT**2 or piece.box.height < _NEAR:
+        label = Label.TEXT.value if piece.lines else NO_BOX
+    return replace(piece, label=label, score=piece.score * _UNCAPTIONED_DOUBT)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from paperparts.core.arrays import Floats, components, split_by_group
-from paperparts.core.geometry import Box, as_boxes, unions
+from paperparts.core.arrays import Floats, Ints, components, split_by_group
+from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
 from paperparts.core.page import Area, PageContent
 from paperparts.layout.features import Tokens
-from paperparts.layout.floats import assemble_floats, is_numbered_caption
+from paperparts.layout.floats import assemble_floats
 from paperparts.layout.neighbours import LINKED_SIDES, Side
 from paperparts.layout.pieces import LISTING, NO_BOX, Piece
 
@@ -16,8 +16,9 @@ _OPPOSITE = np.array(
 )
 _MIN_AGREEMENT = 0.08  # the chance that two linked tokens are of one class
 # The widest vertical gap, in points, across which pieces with nothing between them are one box.
-_STACKING = {Label.CITATION: 60, Label.AUTHOR: 60, Label.FORMULA: 30, Label.LIST: 16, LISTING: 16}
-_DRAWN = (*FLOATS, Label.FORMULA, LISTING, NO_BOX)  # graphics count towards these boxes only
+_STACKING = {Label.CITATION: 60, Label.AUTHOR: 60, Label.FORMULA: 22, Label.LIST: 16, LISTING: 16}
+_TEXT_ONLY = set(Label) - {*FLOATS, Label.FORMULA}  # graphics do not count towards these boxes
+_NUMBER_WIDTH = 36  # points; a formula piece this narrow is an equation's number
 
 
 def find_areas(
@@ -26,86 +27,95 @@ def find_areas(
     """`classes` holds each token's probabilities of the `names`; `links`, those of its sides."""
     pieces = assemble_floats(_linked_pieces(page, tokens, names, classes, links))
     pieces = _stacked(_without_nested([piece for piece in pieces if piece.label != NO_BOX]))
-    return [
-        Area(
-            Label.TEXT.value if piece.label == LISTING else piece.label,
-            piece.box,
-            piece.score,
-            piece.lines,
-            piece.label == LISTING,
-        )
-        for piece in pieces
-    ]
+    return list(map(_area, pieces))
+
+
+def _area(piece: Piece) -> Area:
+    label = Label.TEXT.value if piece.label == LISTING else piece.label
+    box = Box.around(line.box for line in piece.lines) if piece.label in _TEXT_ONLY else piece.box
+    return Area(label, box, piece.score, list(piece.lines), list(piece.graphics), piece.label == LISTING)
 
 
 def _linked_pieces(
     page: PageContent, tokens: Tokens, names: list[str], classes: Floats, links: Floats
 ) -> list[Piece]:
     others, own = tokens.neighbours[:, :LINKED_SIDES], np.arange(len(classes))[:, None]
-    mutual = others[others, _OPPOSITE] == own
-    strength = np.where(mutual, (links + links[others, _OPPOSITE]) / 2, links)
-    agreement = np.einsum("tc,tsc->ts", classes, classes[others])
-    boxed = classes.argmax(axis=1) != names.index(NO_BOX)
-    token, side = np.nonzero((strength > 0.5) & (agreement > _MIN_AGREEMENT) & boxed[:, None] & boxed[others])
-    group = components(len(classes), token, others[token, side])
+    strength = np.where(others[others, _OPPOSITE] == own, (links + links[others, _OPPOSITE]) / 2, links)
+    group = _groups(others, strength, names, classes)
 
-    weights = np.sqrt(tokens.boxes[:, 2:] - tokens.boxes[:, :2] + 1).prod(axis=1)
     votes = np.zeros((group.max() + 1, len(names)))
-    np.add.at(votes, group, classes * weights[:, None])
-    # A piece of text is as doubtful as the least certain link or cut of any of its lines.
+    np.add.at(
+        votes, group, classes * np.sqrt(tokens.boxes[:, 2:] - tokens.boxes[:, :2] + 1).prod(axis=1)[:, None]
+    )
+    # A piece of text is as doubtful as the least certain link or cut above or below any of its lines.
     certainty = np.ones(len(votes))
     np.minimum.at(
         certainty, group, np.where(others == own, 1, np.maximum(strength, 1 - strength))[:, :2].min(axis=1)
     )
 
-    pieces = []
-    for members, box, vote, sure in zip(
-        split_by_group(group), as_boxes(unions(tokens.boxes, group)), votes, certainty.tolist(), strict=True
+    pieces, count = [], len(page.lines)
+    shares = (votes.max(axis=1) / votes.sum(axis=1)).tolist()
+    for members, vote, share, sure in zip(
+        split_by_group(group), votes.argmax(axis=1).tolist(), shares, certainty.tolist(), strict=True
     ):
-        label, lines = (
-            names[vote.argmax()],
-            [page.lines[index] for index in members.tolist() if index < len(page.lines)],
-        )
-        if label not in _DRAWN and lines:
-            box = Box.around(line.box for line in lines)
-        score = float(vote.max() / vote.sum()) * (1 if label in FLOATS else sure)
-        pieces.append(
-            Piece(label if lines or label not in set(Label) - set(_DRAWN) else NO_BOX, box, score, lines)
-        )
+        label, indices = names[vote], members.tolist()
+        lines = [page.lines[index] for index in indices if index < count]
+        graphics = [page.graphics[index - count] for index in indices if index >= count]
+        if label in _TEXT_ONLY:
+            label, graphics = (label, []) if lines else (NO_BOX, graphics)
+        pieces.append(Piece(label, share * (1 if label in FLOATS else sure), lines, graphics))
     return pieces
+
+
+def _groups(others: Ints, strength: Floats, names: list[str], classes: Floats) -> Ints:
+    """Linked tokens may outvote one another's class, but not where a float or a caption is at stake."""
+    best = classes.argmax(axis=1)
+    guarded = np.array([name in (*FLOATS, Label.CAPTION) for name in names])[best]
+    agreement = np.einsum("tc,tsc->ts", classes, classes[others])
+    agree = (best[:, None] == best[others]) | (
+        (agreement > _MIN_AGREEMENT) & ~(guarded[:, None] & guarded[others])
+    )
+    boxed = best != names.index(NO_BOX)
+    token, side = np.nonzero((strength > 0.5) & agree & boxed[:, None] & boxed[others])
+    return components(len(classes), token, others[token, side])
 
 
 def _without_nested(pieces: list[Piece]) -> list[Piece]:
     """A fragment inside a larger area is part of it, unless it is a float that text wraps around."""
     kept: list[Piece] = []
     for piece in sorted(pieces, key=lambda piece: -piece.box.area):
-        stands_alone = piece.label in FLOATS or is_numbered_caption(piece)
-        host = (
-            None
-            if stands_alone
-            else next((other for other in reversed(kept) if piece.is_inside(other.box, 0.7)), None)
-        )
-        if host:
-            host.absorb(piece)
+        stands_alone = piece.label in (*FLOATS, LISTING) or piece.prefix
+        hosts = [
+            place for place, other in enumerate(kept) if not stands_alone and piece.is_inside(other.box, 0.7)
+        ]
+        if hosts:
+            kept[hosts[-1]] = kept[hosts[-1]].joined(piece)
         else:
             kept.append(piece)
     return kept
 
 
 def _stacked(pieces: list[Piece]) -> list[Piece]:
-    kept = sorted(pieces, key=lambda piece: piece.box.y0)
-    for piece in [piece for piece in kept if piece.label in _STACKING]:
-        for above in kept[: kept.index(piece)]:
-            if above.label == piece.label and _may_stack(above, piece, kept):
-                above.absorb(piece)
-                kept.remove(piece)
-                break
+    kept: list[Piece] = []
+    for piece in sorted(pieces, key=lambda piece: piece.box.y0):
+        for above in [other for other in kept if other.label == piece.label and piece.label in _STACKING]:
+            if _may_stack(above, piece, pieces):
+                kept.remove(above)
+                piece = above.joined(piece)
+        kept.append(piece)
     return kept
 
 
 def _may_stack(above: Piece, below: Piece, pieces: list[Piece]) -> bool:
     across, down = above.box.gaps(below.box)
-    if down > _STACKING[above.label] or (across > 0 and above.label != Label.AUTHOR):
+    left, right = sorted((above.box, below.box))
+    is_numbering = above.label == Label.FORMULA and down < 0 and right.width < _NUMBER_WIDTH < left.width
+    if down > _STACKING[above.label] or (across > 0 and above.label != Label.AUTHOR and not is_numbering):
         return False
-    joined = Box.around([above.box, below.box]).grown(-2)
-    return not any(joined.overlap(other.box) for other in pieces if other.label != above.label)
+    joined, others = (
+        Box.around([above.box, below.box]),
+        [other.box for other in pieces if other.label != above.label],
+    )
+    # A short word such as "and" parts two formulas from the margin.
+    gap = Box(joined.x0 - 150, above.box.y1 - 3, joined.x1, below.box.y0 + 3)
+    return not any(joined.grown(-2).overlap(box) or gap.overlap(box) > 0.9 * box.area for box in others)

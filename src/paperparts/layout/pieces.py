@@ -1,32 +1,62 @@
-"""Areas in the making: groups of tokens that can still be joined."""
+"""Areas in the making: groups of tokens that can still be joined or cut."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from paperparts.core.geometry import Box
-from paperparts.core.page import Line
+from paperparts.core.labels import Label
+from paperparts.core.page import Graphic, Line
+from paperparts.structure.numbering import Prefix, caption_prefix
 
 # The model's classes beside the labels.
 NO_BOX = "None"
 LISTING = "Listing"
 
+_PROSE_LENGTH = 100  # characters; a shorter piece of text may be a figure's label that the model mistook
+_PROSE = (Label.TEXT, Label.LIST, Label.CITATION, Label.FOOTNOTE, Label.AUTHOR, Label.TITLE)
 
-@dataclass(eq=False)
+
+@dataclass(frozen=True, eq=False)
 class Piece:
     label: str
-    box: Box
     score: float
-    lines: list[Line]
+    lines: Sequence[Line]
+    graphics: Sequence[Graphic]
 
-    @property
-    def text(self) -> str:
-        """Of its first line."""
-        return min(self.lines, key=lambda line: (line.baseline // 2, line.box.x0)).text if self.lines else ""
+    @cached_property
+    def boxes(self) -> list[Box]:
+        return [token.box for tokens in (self.lines, self.graphics) for token in tokens]
 
-    def absorb(self, other: "Piece") -> None:
-        weight = (other.box.area + 1) / (self.box.area + other.box.area + 2)
-        self.score += weight * (other.score - self.score)
-        self.box = Box.around([self.box, other.box])
-        self.lines += other.lines
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(self.boxes)
+
+    @cached_property
+    def opening(self) -> str:
+        """The text of its first row."""
+        top = min((line.baseline for line in self.lines), default=0)
+        row = [line for line in self.lines if line.baseline < top + line.size / 2]
+        return " ".join(line.text for line in sorted(row, key=lambda line: line.box.x0))
+
+    @cached_property
+    def prefix(self) -> Prefix | None:
+        """If it is a numbered caption."""
+        return caption_prefix(self.opening) if self.label == Label.CAPTION else None
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return self.label in _PROSE and sum(len(line.text) for line in self.lines) > _PROSE_LENGTH
+
+    def joined(self, *others: "Piece", label: str | None = None) -> "Piece":
+        pieces = (self, *others)
+        weights = [piece.box.area + 1 for piece in pieces]
+        return Piece(
+            label or self.label,
+            sum(weight * piece.score for weight, piece in zip(weights, pieces, strict=True)) / sum(weights),
+            [line for piece in pieces for line in piece.lines],
+            [graphic for piece in pieces for graphic in piece.graphics],
+        )
 
     def is_inside(self, box: Box, share: float) -> bool:
         own = self.box.grown(0.1)

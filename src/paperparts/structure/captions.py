@@ -1,11 +1,18 @@
 """Tie each figure and table to its caption."""
 
 import math
+from collections import defaultdict
+from operator import itemgetter
+from typing import TypeVar
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
 from paperparts.core.page import Area
+from paperparts.structure.drafts import rows_of
 from paperparts.structure.numbering import caption_prefix
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 # Costs, in points of distance.
 _UNUSUAL_SIDE = {("figure", "above"): 60, ("table", "below"): 10}
@@ -14,6 +21,7 @@ _OTHER_KIND = 90
 _UNNUMBERED = 30
 _MAX_SIDE_GAP = 110
 _MAX_COST = 260
+_BEAM = 16
 
 
 def link_cost(label: str, box: Box, caption_box: Box, caption_text: str) -> float:
@@ -31,17 +39,38 @@ def link_cost(label: str, box: Box, caption_box: Box, caption_text: str) -> floa
     return math.inf
 
 
+def cheapest_pairs(costs: dict[tuple[Key, Value], float]) -> dict[Key, Value]:
+    """Pair captions with floats, one to one. In a stack of floats, each caption's nearest may be the next one's."""
+    options: dict[Key, list[tuple[float, Value]]] = defaultdict(list)
+    for (caption, body), cost in costs.items():
+        if cost < _MAX_COST:
+            options[caption].append((cost, body))
+    beam: list[tuple[float, dict[Key, Value]]] = [(0, {})]
+    for caption, bodies in options.items():
+        cheapest = sorted(bodies, key=itemgetter(0))[:_BEAM]
+        longer = [
+            (total + cost, pairs | {caption: body})
+            for total, pairs in beam
+            for cost, body in cheapest
+            if body not in pairs.values()
+        ]
+        beam = sorted(longer + [(total + _MAX_COST, pairs) for total, pairs in beam], key=itemgetter(0))[
+            :_BEAM
+        ]
+    return beam[0][1]
+
+
 def pair_captions(areas: list[Area]) -> dict[int, int]:
     """The index of each float's caption among the areas of one page, by the float's index."""
-    candidates = sorted(
-        (link_cost(body.label, body.box, caption.box, caption.lines[0].text), body_index, caption_index)
-        for body_index, body in enumerate(areas)
+    captions = {
+        index: rows_of(area.lines, 0, area.box)[0].text
+        for index, area in enumerate(areas)
+        if area.label == Label.CAPTION and area.lines
+    }
+    costs = {
+        (caption, index): link_cost(body.label, body.box, areas[caption].box, text)
+        for index, body in enumerate(areas)
         if body.label in FLOATS
-        for caption_index, caption in enumerate(areas)
-        if caption.label == Label.CAPTION and caption.lines
-    )
-    pairs: dict[int, int] = {}
-    for cost, body_index, caption_index in candidates:
-        if cost < _MAX_COST and body_index not in pairs and caption_index not in pairs.values():
-            pairs[body_index] = caption_index
-    return pairs
+        for caption, text in captions.items()
+    }
+    return {body: caption for caption, body in cheapest_pairs(costs).items()}

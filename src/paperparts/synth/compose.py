@@ -17,6 +17,7 @@ from paperparts.synth.paper import (
     Grid,
     Heading,
     Items,
+    Listing,
     Paper,
     Paragraph,
     Picture,
@@ -50,7 +51,10 @@ class Composer:
             material.cutouts,
             material.formulas,
         )
-        self._float_counts = {"figure": dice.randint(1, 5), "table": dice.randint(1, 3)}
+        self._float_counts = {
+            "figure": dice.randint(1, dice.pick(3, 4, 9)),
+            "table": dice.randint(1, dice.pick(2, 3, 6)),
+        }
         self._reference_count = dice.pick(dice.randint(6, 25), dice.randint(15, 45))
         self._raster_share, self._lead_share = dice.pick(0.0, 0.2, 0.5, 1.0), dice.pick(0.0, 0.0, 0.1, 0.4)
         self._files: dict[str, bytes] = {}
@@ -142,7 +146,9 @@ class Composer:
                 yield from self._theorem()
             if dice.chance(rates.listings * weight):
                 yield make_listing(dice, self.speaker)
-            if dice.chance(0.01):
+            if dice.chance(0.006):
+                yield make_grid(dice, self.speaker, wide=False)
+            if dice.chance(0.012):
                 yield Paragraph(
                     (Text.of("“", self.speaker.sentences("aside", dice.randint(1, 3)), "”"),), "quotation"
                 )
@@ -202,9 +208,11 @@ class Composer:
             dice.pick(0, 0, 0, 0.3),
         )
 
+        longest = dice.pick(1, 1, 1, 2, 5) if rule == "item" else 1
+
         def item() -> Text:
             lead = (Styled(speaker.say("keyword").capitalised().plain() + ":", "bold"), " ") if led else ()
-            return Text.of(*lead, speaker.sentences(rule, 1))
+            return Text.of(*lead, speaker.sentences(rule, dice.randint(1, longest)))
 
         return Items(
             tuple(
@@ -231,12 +239,14 @@ class Composer:
     def _float(self, kind: FloatKind, number: int) -> Float:
         dice, speaker = self._dice, self.speaker
         wide, cutouts = dice.chance(0.45), [cutout for cutout in self._cutouts if cutout.kind == kind]
-        body: Picture | Grid
+        body: Picture | Grid | Listing
         if cutouts:
             cutout = dice.choice(cutouts)
             name, wide = f"picture-{len(self._files)}{cutout.suffix}", cutout.size[0] > 300
             self._files[name] = cutout.read()
             body = Picture(rf"\includegraphics[width={cutout.size[0]:.1f}bp]{{{name}}}")
+        elif kind == "figure" and dice.chance(0.07):  # what its caption calls a figure is one
+            body = dice.pick(make_listing(dice, speaker, headed=False), make_grid(dice, speaker, wide))
         elif kind == "figure":
             body = make_figure(dice, speaker, wide, dice.chance(self._raster_share), self._files)
         else:
@@ -262,7 +272,9 @@ class Composer:
             if not isinstance(elements[place - 1], Heading)
             and not (place < len(elements) and isinstance(elements[place], Items))
         ]
-        chosen = sorted(self._dice.choice(places) for _ in floats)
+        # Few places make floats pile up on one page, as they do in a section of results.
+        crowded = self._dice.choices(places, k=self._dice.pick(2, 4, 50)) if places else []
+        chosen = sorted(self._dice.choice(crowded) for _ in floats)
         for place, floating in reversed(list(zip(chosen, floats, strict=True))):
             elements.insert(place, floating)
         return tuple(elements)

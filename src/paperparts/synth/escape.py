@@ -20,7 +20,13 @@ _LATEX = {
     **{sign: rf"\ensuremath{{{sign}}}" for sign in "<>|"},
     **{sign: f"{{{sign}}}" for sign in "[]*"},  # or \\ and \item would take them for arguments
     **{"^": r"\^{}", '"': "''", "“": "``", "”": "''", "‘": "`", "’": "'", "–": "--", "—": "---"},
-    **{"−": r"\ensuremath{-}", "°": r"\ensuremath{^\circ}", "©": r"\textcopyright{}", "\n": " ", "\t": " "},
+    **{
+        "−": r"\ensuremath{-}",
+        "°": r"\ensuremath{^\circ}",
+        "©": r"\textcopyright{}",
+        "\n": r"\newline ",
+        "\t": " ",
+    },
     **{"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "ł": r"\l{}", "…": r"\ldots{}"},
 }
 _TRANSLATION = str.maketrans(_LATEX)

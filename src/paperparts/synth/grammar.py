@@ -58,7 +58,8 @@ def load_grammar(name: str) -> Grammar:
     """A discipline by its name, or a user's file by its path."""
     patterns, rates = _read(name)
     rules = {
-        rule: [_RULE.split(pattern) for pattern in _checked(name, rule, patterns[rule])] for rule in patterns
+        rule: [_RULE.split(re.sub(r"\s+", " ", pattern)) for pattern in _checked(name, rule, patterns[rule])]
+        for rule in patterns
     }
     known = {*rules, *_RANDOM_WORDS, *SLOTS}
     for rule, alternatives in rules.items():

@@ -90,7 +90,7 @@ class Float:
     number: int
     title: Text  # the caption's first sentence
     details: Text
-    body: Picture | Grid
+    body: Picture | Grid | Listing
     notes: tuple[Text, ...]
     shape: Literal["narrow", "wide", "sideways"]
 
@@ -102,7 +102,7 @@ class FloatPair:
     floats: tuple[Float, Float]
 
 
-Element = Heading | Paragraph | Items | Listing | Float | FloatPair
+Element = Heading | Paragraph | Items | Listing | Grid | Float | FloatPair
 
 
 @dataclass(frozen=True)

@@ -175,4 +175,5 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         names, entry_styles=references.ENTRY_STYLES, kind_of=lambda value: type(value).__name__
     )
+    environment.filters["kind_of"] = environment.globals["kind_of"]  # type: ignore[assignment]
     return environment

@@ -29,10 +29,10 @@ def make_figure(dice: Dice, speaker: Speaker, wide: bool, raster: bool, files: d
     width = dice.uniform(380, 480) if wide else dice.uniform(200, 250)
     panel_height = min(width / columns * dice.uniform(0.45, 1.0), dice.uniform(130, 300), 440 / rows)
     lettering = dice.pick("none", "corner", "below", "subcaption") if columns * rows > 1 else "none"
-    below = _SUBCAPTION_HEIGHT * (lettering in ("below", "subcaption")) * dice.pick(1, 1, 1.7)
-    above, gap = 12 * (lettering == "corner"), dice.uniform(2, 20)
+    below = _SUBCAPTION_HEIGHT * (lettering in ("below", "subcaption")) * dice.pick(1, 1, 1.7, 2.3)
+    above, gap = 12 * (lettering == "corner"), dice.uniform(2, dice.pick(10, 20, 45))
     pitch = panel_height + below + above + gap
-    canvas = Canvas(width, rows * pitch - gap, dice.uniform(5, 9.5 if columns == 1 else 7))
+    canvas = Canvas(width, rows * pitch - gap, dice.uniform(4, 11.5 if columns == 1 else 8))
     same_maker, capitals = dice.choice(_MAKERS) if dice.chance(0.65) else None, dice.chance(0.6)
     for letter, (row, column) in zip(string.ascii_lowercase, np.ndindex(rows, columns), strict=False):
         x, y = column * (width + gap) / columns, (rows - 1 - row) * pitch
@@ -52,13 +52,12 @@ def make_figure(dice: Dice, speaker: Speaker, wide: bool, raster: bool, files: d
                 panel.words("caption_title", room - 20) if lettering == "subcaption" else ""
             )
             canvas.label((x + panel.width / 2, y + below - 11), text, size=8.5, serif=True)
-            if lettering == "subcaption" and below > _SUBCAPTION_HEIGHT:
-                canvas.label(
-                    (x + panel.width / 2, y + below - 21),
-                    panel.words("clause", room).lower(),
-                    size=8.5,
-                    serif=True,
-                )
+            for drop in range(21, int(below) if lettering == "subcaption" else 0, 10):
+                words = panel.words("finding", room).lower()
+                canvas.label((x + panel.width / 2, y + below - drop), words, size=8.5, serif=True)
+    if dice.chance(0.15):
+        canvas.height += (rise := dice.uniform(14, 30))
+        panels.shared_legend(panels.Panel(canvas, dice, speaker, 0, canvas.height - rise, width, rise))
     return _picture(dice, canvas, raster, files)
 
 

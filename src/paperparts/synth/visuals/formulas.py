@@ -101,6 +101,9 @@ def _term(dice: Dice, depth: int) -> str:
         rf"\left\| {inner} \right\|^2",
         rf"\mathbb{{E}}\left[ {inner} \right]",
         rf"\sqrt{{{inner}}}",
+        rf"\underbrace{{{inner}}}_{{\text{{{dice.choice(_WORDS)}}}}}"
+        if depth > 1 and dice.chance(0.3)
+        else inner,
         _call(dice, depth),
     )
 

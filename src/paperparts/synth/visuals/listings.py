@@ -6,7 +6,7 @@ from paperparts.synth.paper import Listing
 from paperparts.synth.text import Styled, Text
 
 
-def make_listing(dice: Dice, speaker: Speaker) -> Listing:
+def make_listing(dice: Dice, speaker: Speaker, headed: bool = True) -> Listing:
     is_algorithm = dice.chance(0.55)
     lines: list[tuple[int, Text]] = []
     if is_algorithm:
@@ -15,7 +15,7 @@ def make_listing(dice: Dice, speaker: Speaker) -> Listing:
             for key in ("Input:", "Output:")
         ]
     blocks: list[str] = []
-    for _ in range(dice.randint(2, 14)):
+    for _ in range(dice.randint(1, dice.pick(5, 10, 18))):
         if len(blocks) < 2 and dice.chance(0.25):
             keyword, closing = dice.pick(("for", "do"), ("while", "do"), ("if", "then"))
             opening = Text.of(Styled(keyword, "bold"), " ", speaker.say("math"), " ", Styled(closing, "bold"))
@@ -29,7 +29,11 @@ def make_listing(dice: Dice, speaker: Speaker) -> Listing:
         if blocks and dice.chance(0.4):
             keyword = blocks.pop()
             lines.append((len(blocks), Text.of(Styled(f"end {keyword}", "bold") if is_algorithm else "end")))
-    return Listing("algorithm" if is_algorithm else "code", speaker.say("method").capitalised(), tuple(lines))
+    return Listing(
+        "algorithm" if is_algorithm else "code",
+        speaker.say("method").capitalised() if headed else Text(),
+        tuple(lines),
+    )
 
 
 def _name(speaker: Speaker) -> str:

@@ -193,6 +193,14 @@ def transcript(panel: Panel) -> None:
             )
 
 
+def shared_legend(panel: Panel) -> None:
+    colours = panel.dice.choice(_PALETTES)[: panel.dice.randint(2, 4)]
+    for place, colour in enumerate(colours):
+        x, y = panel.at(0.1 + 0.8 * place / len(colours), 0.7)
+        panel.canvas.rectangle(x, y - 2, 8, 4, None, colour)
+        panel.canvas.label((x + 11, y), panel.words("label", 0.8 * panel.width / len(colours) - 14), "l")
+
+
 def _axes(panel: Panel, categories: int = 0) -> Panel:
     """Draw axes with their ticks and titles, and return the area inside them."""
     dice, canvas, em = panel.dice, panel.canvas, panel.canvas.text_size

@@ -36,10 +36,11 @@ class _Layer(nn.Module):
 
 
 class LineNetwork(nn.Module):
-    def __init__(self, features: int, classes: int, width: int, layers: int) -> None:
+    def __init__(self, shown: Tensor, classes: int, width: int, layers: int) -> None:
+        """`shown` is 1 for each feature that the network may use, and 0 for the others."""
         super().__init__()
-        self.features = features
-        self.embed = nn.Sequential(nn.Linear(features, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
+        self.shown = nn.Buffer(shown)
+        self.embed = nn.Sequential(nn.Linear(len(shown), 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
         self.layers = nn.ModuleList(_Layer(width) for _ in range(layers))
         self.norm = nn.LayerNorm(width)
         self.classes, self.links = nn.Linear(width, classes), nn.Linear(width, LINKED_SIDES)
@@ -49,7 +50,7 @@ class LineNetwork(nn.Module):
         own = torch.arange(features.shape[0], device=features.device)[:, None]
         present = (neighbours != own)[:, :, None]
         doubling = torch.tensor([side in _DOUBLING_SIDES for side in Side], device=features.device)
-        state, reach = self.embed(features), neighbours
+        state, reach = self.embed(features * self.shown), neighbours
         for depth, layer in enumerate(self.layers):
             # The last layer settles matters between direct neighbours again.
             state = layer(state, neighbours if depth == len(self.layers) - 1 else reach, present)
@@ -69,7 +70,7 @@ class _Probabilities(nn.Module):
 
 
 def export(network: LineNetwork, classes: list[str], path: Path) -> None:
-    example = torch.zeros(5, network.features), torch.zeros(5, len(Side), dtype=torch.int64)
+    example = torch.zeros(5, len(network.shown)), torch.zeros(5, len(Side), dtype=torch.int64)
     tokens = torch.export.Dim("tokens")
     logging.getLogger("torch.onnx").setLevel(
         logging.ERROR

@@ -22,6 +22,8 @@ class LineSettings:
         dropout: The share of features that is hidden on every other page.
         width: Of each token's state.
         layers: Of the network; each doubles how far a token sees.
+        text: Whether the model may use what the words say.
+        position: Whether it may use the page's place in the paper.
     """
 
     data: tuple[str, ...] = ()
@@ -34,6 +36,8 @@ class LineSettings:
     dropout: float = 0.2
     width: int = 128
     layers: int = 6
+    text: bool = True
+    position: bool = True
 
     def __post_init__(self) -> None:
         for name in ("papers", "steps", "pages_per_step", "learning_rate", "width", "layers"):

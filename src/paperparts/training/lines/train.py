@@ -20,6 +20,7 @@ from paperparts.core.files import read_json, write_whole
 from paperparts.core.labels import IGNORE
 from paperparts.formats.coco import read_labelled_papers
 from paperparts.layout.pieces import LISTING, NO_BOX
+from paperparts.layout.features import POSITION_COLUMNS, TEXT_COLUMNS
 from paperparts.layout.neighbours import LINKED_SIDES
 from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
 from paperparts.synth.dataset import synthesize
@@ -48,10 +49,17 @@ def train_lines(
     if not settings.data:
         generated = SynthSettings(seed=settings.seed, images=False)
         synthesize(out / "synth", settings.papers, generated, workers=workers, progress=stage("Generating"))
-    classes, examples = _read(data, settings.seed, workers, stage("Reading"))
+    classes, examples = read_examples(data, settings.seed, workers, stage("Reading"))
+    return train_on(classes, examples, settings, out, stage("Training"))
 
+
+def train_on(
+    classes: list[str], examples: list[Example], settings: LineSettings, out: Path, progress: Progress
+) -> Path:
+    shown = torch.ones(examples[0].features.shape[1])
+    shown[TEXT_COLUMNS], shown[POSITION_COLUMNS] = float(settings.text), float(settings.position)
     torch.manual_seed(settings.seed)
-    network = LineNetwork(examples[0].features.shape[1], len(classes), settings.width, settings.layers)
+    network = LineNetwork(shown, len(classes), settings.width, settings.layers)
     schedule = Schedule(settings.steps, settings.learning_rate, settings.weight_decay, settings.seed)
     weights = np.array([_FRONT_PAGE_WEIGHT if example.is_front_page else 1 for example in examples])
     fit(
@@ -59,7 +67,7 @@ def train_lines(
         partial(_losses, examples, weights / weights.sum(), settings),
         schedule,
         out,
-        stage("Training"),
+        progress,
     )
     export(network, classes, out / "lines.onnx")
     return out / "lines.onnx"
@@ -73,7 +81,7 @@ def _claim(out: Path, settings: LineSettings) -> None:
     write_whole(path, msgspec.json.format(msgspec.json.encode(settings)))
 
 
-def _read(
+def read_examples(
     data: list[Path], seed: int, workers: int | None, progress: Progress
 ) -> tuple[list[str], list[Example]]:
     sets = [read_labelled_papers(path) for path in data]

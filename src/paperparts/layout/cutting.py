@@ -1,0 +1,99 @@
+"""Cut pieces that one wrong link has joined across prose or a caption, or across two figures."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from msgspec import structs
+
+from paperparts.core.geometry import Box
+from paperparts.core.page import Graphic, GraphicKind
+from paperparts.layout.pieces import Piece
+
+_X, _Y = 0, 1  # axes; a box's edges on an axis are box[axis] and box[axis + 2]
+_SLIVER = 12  # points; what is left of a graphic that was cut
+_HOLLOW = 0.25  # coverage of a frame drawn as four rules
+
+
+def cut_clear_of(piece: Piece, obstacles: list[Piece]) -> list[Piece]:
+    """A short text in the midst of a figure is no obstacle, but a caption always is."""
+    for obstacle in obstacles:
+        if obstacle.is_crossed_by(piece.box) and (obstacle.prefix or not obstacle.is_inside(piece.box, 0.9)):
+            unframed = _without_frames(piece, obstacle.box)
+            parts = (
+                [unframed] if not obstacle.is_crossed_by(unframed.box) else _cut_around(unframed, obstacle)
+            )
+            if parts:
+                rest = [other for other in obstacles if other is not obstacle]
+                return [each for part in parts for each in cut_clear_of(part, rest)]
+    return [piece]
+
+
+def cut_between(piece: Piece, left: Box, right: Box) -> list[Piece]:
+    """In two for captions side by side: at the white channel that is nearest to the gap between them."""
+    middle = (left.x1 + right.x0) / 2
+    reach = ((left.x0 + left.x1) / 2, (right.x0 + right.x1) / 2)
+    channels = [(start, end) for start, end in _channels(piece, _X) if end > reach[0] and start < reach[1]]
+    # One image may hold both figures.
+    start, end = min(
+        channels,
+        key=lambda gap: max(gap[0] - right.x0, left.x1 - gap[1], 0) - (gap[1] - gap[0]) / 2,
+        default=(middle, middle),
+    )
+    return _sides(piece, _X, start, end)
+
+
+def _cut_around(piece: Piece, obstacle: Piece) -> list[Piece]:
+    box = obstacle.box
+    beside = any(
+        own.gaps(box)[0] > 0 and own.gaps(box)[1] < -min(own.height, box.height) / 2 for own in piece.boxes
+    )
+    if not beside and (obstacle.prefix or not any(own.overlap(box) > 0.2 * own.area for own in piece.boxes)):
+        return _sides(piece, _Y, box.y0 - 1, box.y1 + 1)
+    for start, end in _channels(piece, _X):
+        if any(start - _SLIVER <= edge <= end + _SLIVER for edge in (box.x0, box.x1)):
+            left, right = _sides(piece, _X, start, end)
+            return [
+                each
+                for side in (left, right)
+                for each in (obstacle.is_crossed_by(side.box) and _cut_around(side, obstacle)) or [side]
+            ]
+    return []
+
+
+def _without_frames(piece: Piece, held: Box) -> Piece:
+    def is_frame(graphic: Graphic) -> bool:
+        plain = graphic.kind == GraphicKind.PANEL or (
+            graphic.kind == GraphicKind.DRAWING and graphic.coverage < _HOLLOW
+        )
+        return plain and graphic.box.overlap(held) > 0.9 * held.area
+
+    rest = replace(piece, graphics=[graphic for graphic in piece.graphics if not is_frame(graphic)])
+    return rest if any(box.area > 0.1 * piece.box.area for box in rest.boxes) else piece
+
+
+def _channels(piece: Piece, axis: int) -> Iterator[tuple[float, float]]:
+    reach = None
+    for box in sorted(piece.boxes, key=lambda box: box[axis]):
+        if reach is not None and box[axis] > reach:
+            yield reach, box[axis]
+        reach = max(reach or 0, box[axis + 2])
+
+
+def _sides(piece: Piece, axis: int, start: float, end: float) -> list[Piece]:
+    """What lies before `start` and what lies after `end`. Graphics that run through are clipped."""
+    sides = []
+    for low, high in ((-1e9, start), (end, 1e9)):
+        lines = [
+            line
+            for line in piece.lines
+            if (line.box[axis] + line.box[axis + 2] < start + end) == (high == start)
+        ]
+        graphics = []
+        for graphic in piece.graphics:
+            edges = list(graphic.box)
+            edges[axis], edges[axis + 2] = max(edges[axis], low), min(edges[axis + 2], high)
+            if Box(*edges) == graphic.box or edges[axis + 2] - edges[axis] > _SLIVER:
+                graphics.append(structs.replace(graphic, box=Box(*edges)))
+        if lines or graphics:
+            sides.append(replace(piece, lines=lines, graphics=graphics))
+    return sides
