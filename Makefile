@@ -41,5 +41,5 @@ tex:
 	touch $@
 
 .venv/dev: .venv/default
-	$(BIN)/pip install --quiet --editable ".[models,dev]" $(TORCH)
+	$(BIN)/pip install --quiet --editable ".[data,models,dev]" $(TORCH)
 	touch $@

@@ -29,9 +29,7 @@ class Cost:
 
 def measure(command: list[str | Path]) -> Cost:
     start = time.perf_counter()
-    process = subprocess.Popen(
-        command, env=os.environ | _ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
+    process = subprocess.Popen(command, env=os.environ | _ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     errors = process.stderr.read()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -40,7 +38,7 @@ def measure(command: list[str | Path]) -> Cost:
 
 
 def peer_command(name: str, out: Path, pdfs: list[Path]) -> list[str | Path]:
-    """Installs the peer on first use. Its script writes STEM.json to `out`: for each page, [label, box, score, text]."""
+    """Installs the peer on first use. It writes STEM.json to `out`: for each page, [label, box, score, text]."""
     folder = ENVIRONMENTS / name
     if not (folder / "installed").exists():
         venv.create(folder, with_pip=True)
@@ -52,7 +50,5 @@ def peer_command(name: str, out: Path, pdfs: list[Path]) -> list[str | Path]:
 
 def print_table(header: list[str], rows: list[list[object]]) -> None:
     for row in (header, ["---"] * len(header), *rows):
-        print(
-            "| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |"
-        )
+        print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
     print(flush=True)

@@ -9,7 +9,13 @@ from harness import PAPERPARTS, PEERS, measure, peer_command, print_table
 from paperparts.reading.pdf import Pdf
 
 # What every PDFium-based tool has to do: load each page and its text.
-FLOOR = "import sys, pypdfium2\nfor f in sys.argv[1:]:\n for p in pypdfium2.PdfDocument(f): p.get_textpage().get_text_range(); p.close()"
+FLOOR = """
+import sys, pypdfium2
+for file in sys.argv[1:]:
+    for page in pypdfium2.PdfDocument(file):
+        page.get_textpage().get_text_range()
+        page.close()
+"""
 API = "import sys, paperparts\nfor f in sys.argv[1:]: paperparts.parse(f)"
 
 

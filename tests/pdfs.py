@@ -68,3 +68,14 @@ def locked():
 IMAGE = stream("A" * 4, "/Subtype /Image /Width 2 /Height 2 /ColorSpace /DeviceGray /BitsPerComponent 8")
 SCAN = f"q 612 0 0 {HEIGHT} 0 0 cm /Image Do Q\n"
 WITH_IMAGE = {"objects": [IMAGE], "xobjects": "/Image 3 0 R"}
+
+
+def rows(x, y, *lines, size=10, font="C", indent=0):
+    """In Courier, lines of equal length are justified."""
+    return "".join(
+        text(x + indent * (number == 0), y + 1.2 * size * number, line, size, font) for number, line in enumerate(lines)
+    )
+
+
+def rule(x0, y0, x1, y1):
+    return rectangle(x0, y0, max(x1, x0 + 0.4), max(y1, y0 + 0.4), "0 0 0")

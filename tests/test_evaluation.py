@@ -33,9 +33,7 @@ def test_nothing_predicted_scores_nothing():
 
 @pytest.mark.parametrize(("x", "ap"), [(240, 1.0), (260, 0.5)])
 def test_a_prediction_mostly_inside_an_ignored_area_does_not_count(x, ap):
-    assert (
-        scored([("Figure", Box(x, 0, x + 100, 100), 0.9), ("Figure", BODY, 0.8)]).classes["Figure"].ap == ap
-    )
+    assert scored([("Figure", Box(x, 0, x + 100, 100), 0.9), ("Figure", BODY, 0.8)]).classes["Figure"].ap == ap
 
 
 @pytest.mark.parametrize(

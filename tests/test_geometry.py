@@ -8,9 +8,7 @@ from paperparts.core.geometry import Box, as_array, points_within, turned
 from paperparts.core.order import reading_order
 from paperparts.reading.graphics import touching
 
-boxes = st.builds(
-    lambda x, y, w, h: Box(x, y, x + w, y + h), *[st.integers(0, 100)] * 2, *[st.integers(1, 40)] * 2
-)
+boxes = st.builds(lambda x, y, w, h: Box(x, y, x + w, y + h), *[st.integers(0, 100)] * 2, *[st.integers(1, 40)] * 2)
 
 
 def groups_by_search(count, linked):

@@ -28,10 +28,7 @@ def test_every_rule_derives_finished_text(discipline):
 
 def test_a_users_rules_replace_ours_and_capital_rules_keep_their_choice(tmp_path):
     path = grammar_file(
-        tmp_path,
-        'title = ["a {Bird} and a {Bird}"]\nBird = ["owl {int}"]',
-        encoding="utf-8-sig",
-        newline="\r\n",
+        tmp_path, 'title = ["a {Bird} and a {Bird}"]\nBird = ["owl {int}"]', encoding="utf-8-sig", newline="\r\n"
     )
     first, second = speaker(path).say("title").plain().split(" and ")
     assert first == second and first.startswith("an owl ")
@@ -62,7 +59,5 @@ def test_a_broken_grammar_names_the_rule(tmp_path, rules, message):
 def test_text_stays_text_in_latex(tmp_path):
     words = r"\input{x} 50% & $5 #1 a_b <c> [d] α é"
     preamble = r"\documentclass{article}\usepackage{lmodern}\usepackage[T1]{fontenc}\pagestyle{empty}"
-    with Pdf(
-        compile_pdf(preamble, rf"\begin{{document}}{escape(words)}\end{{document}}", {}, tmp_path)
-    ) as pdf:
+    with Pdf(compile_pdf(preamble, rf"\begin{{document}}{escape(words)}\end{{document}}", {}, tmp_path)) as pdf:
         assert pdf.content(0).lines[0].text.replace(" ", "") == words.replace(" ", "")

@@ -17,12 +17,7 @@ def run(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "body",
-    [
-        r"\input{FILE}",
-        r"\input{../../private.tex}",
-        r"\immediate\pdfobj stream file{FILE}\pdfrefobj\pdflastobj",
-    ],
+    "body", [r"\input{FILE}", r"\input{../../private.tex}", r"\immediate\pdfobj stream file{FILE}\pdfrefobj\pdflastobj"]
 )
 def test_files_outside_the_folder_cannot_be_read(run, tmp_path, body):
     (tmp_path / "private.tex").write_text("private")
@@ -52,6 +47,4 @@ def test_missing_tex_gives_the_install_command(run, monkeypatch, tmp_path):
 
 def test_the_makefile_installs_what_the_message_names():
     makefile = (Path(__file__).parent.parent / "Makefile").read_text()
-    assert set(re.findall(r"texlive-[a-z-]+", makefile)) == set(
-        re.findall(r"texlive-[a-z-]+", INSTALL_COMMAND)
-    )
+    assert set(re.findall(r"texlive-[a-z-]+", makefile)) == set(re.findall(r"texlive-[a-z-]+", INSTALL_COMMAND))

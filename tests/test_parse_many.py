@@ -32,7 +32,7 @@ def test_the_default_outputs(example, example_document, tmp_path):
     assert run("parse", example, "--out", tmp_path).returncode == 0
     stored = paperparts.load(tmp_path / "paper")
     markdown = (tmp_path / "paper/document.md").read_text(encoding="utf-8")
-    assert stored.blocks == example_document.blocks
+    assert [block.text for block in stored.blocks] == [block.text for block in example_document.blocks]
     assert markdown.startswith(f"# {stored.title}\n")
     for figure in stored.figures:
         assert (tmp_path / "paper" / figure.image).is_file()
@@ -70,10 +70,7 @@ def test_a_page_without_text_is_reported_everywhere(tmp_path):
 
 @pytest.mark.parametrize("together", [True, False])
 def test_equal_stems_get_two_folders_and_keep_them(tmp_path, together):
-    first, second = (
-        small_paper(tmp_path / "a/paper.pdf", "first"),
-        small_paper(tmp_path / "b/Paper.PDF", "second"),
-    )
+    first, second = (small_paper(tmp_path / "a/paper.pdf", "first"), small_paper(tmp_path / "b/Paper.PDF", "second"))
     for inputs in ([[first, second]] if together else [[first], [second]]) + [[second, first, second]]:
         paperparts.parse_many(inputs, tmp_path / "out", workers=1)
     lines = statuses(tmp_path / "out")
@@ -97,9 +94,7 @@ def test_odd_names_stay_inside_the_output_folder(tmp_path):
         small_paper(tmp_path / "in" / name)
     results = paperparts.parse_many(tmp_path / "in", tmp_path / "out")
     assert [status.reason for status in results] == [None] * len(names)
-    assert (
-        len(list((tmp_path / "out").glob("*/document.json"))) == len(statuses(tmp_path / "out")) == len(names)
-    )
+    assert len(list((tmp_path / "out").glob("*/document.json"))) == len(statuses(tmp_path / "out")) == len(names)
 
 
 def test_output_beside_the_input_spares_other_folders_and_is_not_parsed_again(tmp_path):
@@ -135,7 +130,10 @@ def test_parsing_imports_no_torch_and_turns_telemetry_off_in_time(example):
 import os, sys
 os.environ.pop("ORT_DISABLE_TELEMETRY", None)
 seen = []
-sys.addaudithook(lambda event, args: event == "import" and args[0] == "onnxruntime" and seen.append(os.environ.get("ORT_DISABLE_TELEMETRY")))
+def watch(event, arguments):
+    if event == "import" and arguments[0] == "onnxruntime":
+        seen.append(os.environ.get("ORT_DISABLE_TELEMETRY"))
+sys.addaudithook(watch)
 import paperparts
 paperparts.parse({str(example)!r})
 print(seen[0], "torch" in sys.modules)

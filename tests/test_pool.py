@@ -19,9 +19,7 @@ def work(job):
 
 
 def test_a_fault_costs_its_own_job_only():
-    outcomes = dict(
-        run_jobs(work, ["a", "crash", "b", "hang", "refuse", "bug", "c"], workers=2, time_limit=5)
-    )
+    outcomes = dict(run_jobs(work, ["a", "crash", "b", "hang", "refuse", "bug", "c"], workers=2, time_limit=5))
     assert outcomes == {
         **{job: job.upper() for job in "abc"},
         "crash": Failure("the worker process crashed (exit code 3)"),

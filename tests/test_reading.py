@@ -15,12 +15,7 @@ def texts(page):
 
 def test_a_line_has_its_words_size_font_and_styles():
     (line,) = read(text(72, 100, "Bold", font="B") + text(96, 100, "and plain words")).lines
-    assert (line.text, line.size, line.font, line.baseline) == (
-        "Bold and plain words",
-        10,
-        "Times-Roman",
-        100,
-    )
+    assert (line.text, line.size, line.font, line.baseline) == ("Bold and plain words", 10, "Times-Roman", 100)
     assert [bool(style & Style.BOLD) for style in line.styles[:6]] == [True] * 4 + [False] * 2
     assert line.word_boxes[:, 0] == pytest.approx([72, 96, 113, 135.5], abs=0.6)
 
@@ -31,9 +26,7 @@ def test_size_comes_from_the_text_matrix_too():
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_boxes_lie_on_the_ink_of_cropped_and_rotated_pages(rotation):
-    data = build(
-        text(200, 300, "Heavy ink", 30), page_entries=f"/CropBox [100 200 500 700] /Rotate {rotation}"
-    )
+    data = build(text(200, 300, "Heavy ink", 30), page_entries=f"/CropBox [100 200 500 700] /Rotate {rotation}")
     with Pdf(data) as pdf:
         page = pdf.content(0)
         ink = pdf.ink_box(0, Box(0, 0, *pdf.size(0)), dpi=200)
@@ -47,12 +40,8 @@ def test_nested_forms_are_placed_and_clipped():
         "0 0 1 rg 0 0 500 10 re f BT /R 10 Tf 0 20 Td (inside) Tj 200 0 Td (beyond) Tj ET",
         "/Subtype /Form /BBox [0 0 50 50]",
     )
-    outer = stream(
-        "q 2 0 0 2 10 10 cm /Inner Do Q", "/Subtype /Form /BBox [0 0 600 600] /Matrix [1 0 0 1 5 0]"
-    )
-    page = read(
-        "q 1 0 0 1 100 500 cm /Outer Do Q", objects=[inner, outer], xobjects="/Inner 3 0 R /Outer 4 0 R"
-    )
+    outer = stream("q 2 0 0 2 10 10 cm /Inner Do Q", "/Subtype /Form /BBox [0 0 600 600] /Matrix [1 0 0 1 5 0]")
+    page = read("q 1 0 0 1 100 500 cm /Outer Do Q", objects=[inner, outer], xobjects="/Inner 3 0 R /Outer 4 0 R")
     assert texts(page) == ["inside"]
     assert (page.lines[0].size, page.lines[0].baseline) == (20, 792 - 550)
     assert page.graphics[0].box == pytest.approx((115, 792 - 530, 215, 792 - 510))
@@ -75,17 +64,13 @@ def test_a_page_without_text_says_so(content):
 
 
 def test_a_line_end_hyphen_stays_a_hyphen_and_ends_its_line():
-    assert texts(read(text(72, 100, "the hyphen-") + text(72, 112, "ated word"))) == [
-        "the hyphen-",
-        "ated word",
-    ]
+    assert texts(read(text(72, 100, "the hyphen-") + text(72, 112, "ated word"))) == ["the hyphen-", "ated word"]
 
 
 def mapped(codes):
-    pairs = " ".join(
-        f"<{ord(code):02x}> <{target.encode('utf-16-be').hex()}>" for code, target in codes.items()
-    )
-    cmap = f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {len(codes)} beginbfchar {pairs} endbfchar endcmap"
+    pairs = " ".join(f"<{ord(code):02x}> <{target.encode('utf-16-be').hex()}>" for code, target in codes.items())
+    cmap = "begincmap 1 begincodespacerange <00> <ff> endcodespacerange "
+    cmap += f"{len(codes)} beginbfchar {pairs} endbfchar endcmap"
     return {
         "objects": [stream(cmap)],
         "fonts": "/M << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 3 0 R >>",
@@ -94,8 +79,7 @@ def mapped(codes):
 
 def test_ligatures_maths_letters_and_private_symbols_become_text():
     page = read(
-        text(72, 100, "eAect oBce x = Y", font="M"),
-        **mapped({"A": "ff", "B": "\ufb03", "x": "𝑥", "Y": "\uf061"}),
+        text(72, 100, "eAect oBce x = Y", font="M"), **mapped({"A": "ff", "B": "\ufb03", "x": "𝑥", "Y": "\uf061"})
     )
     assert texts(page) == ["effect office 𝑥 = α"]
     assert len(page.lines[0].styles) == len(page.lines[0].text)
@@ -154,9 +138,7 @@ def test_drawing_order_does_not_matter_even_across_a_narrow_gutter(words):
 
 
 def test_a_bullet_stays_with_its_item_but_a_line_number_does_not():
-    items = "".join(
-        text(72, 100 + 24 * n, f"{n + 1}.") + text(95, 100 + 24 * n, "an item of a list") for n in range(3)
-    )
+    items = "".join(text(72, 100 + 24 * n, f"{n + 1}.") + text(95, 100 + 24 * n, "an item of a list") for n in range(3))
     assert texts(read(items))[0] == "1. an item of a list"
     numbered = "".join(
         text(50, 100 + 12 * n, str(n + 10)) + text(72, 100 + 12 * n, "a line of prose") for n in range(12)

@@ -34,9 +34,7 @@ def files_of(folder):
 def test_every_template_passes_its_checks_at_once(template, formats):
     paper = generate_paper(SynthSettings(seed=5, templates=(template,)), 0, formats, Material())
     assert paper.flaws == []
-    assert {"Title", "Author", "Text", "Figure", "Table", "Caption", "Citation"} <= {
-        box.label for box in paper.labels
-    }
+    assert {"Title", "Author", "Text", "Figure", "Table", "Caption", "Citation"} <= {box.label for box in paper.labels}
 
 
 def test_there_are_fifteen_real_classes():
@@ -50,10 +48,7 @@ def test_the_coco_files_load_and_split_four_to_one(synthetic):
     assert (len(contents[0]), len(contents[1]), contents[0] & contents[1]) == (8, 2, set())
     for annotation in train.anns.values():
         if train.cats[annotation["category_id"]]["name"] == "Caption":
-            assert train.cats[train.anns[annotation["caption_of"]]["category_id"]]["name"] in (
-                "Figure",
-                "Table",
-            )
+            assert train.cats[train.anns[annotation["caption_of"]]["category_id"]]["name"] in ("Figure", "Table")
 
 
 def test_images_masks_and_boxes_agree(synthetic):
@@ -74,9 +69,7 @@ def test_boxes_hug_the_ink(synthetic):
     for path, pages in read_labelled_papers(synthetic / "test.json").papers.items():
         with Pdf(path) as pdf:
             for page, truths in pages.items():
-                errors += [
-                    np.subtract(pdf.ink_box(page, truth.box.grown(0.5), 200), truth.box) for truth in truths
-                ]
+                errors += [np.subtract(pdf.ink_box(page, truth.box.grown(0.5), 200), truth.box) for truth in truths]
     assert (np.abs(errors) < 1.5).mean() > 0.99
 
 
@@ -118,9 +111,7 @@ def test_variants_set_one_content_in_different_templates(formats):
 def test_classes_can_be_chosen_and_merged(tmp_path):
     synthesize(tmp_path, 1, SynthSettings(classes=("Body=Text+Citation", "Figure"), dpi=40))
     coco = json.loads((tmp_path / "train.json").read_text())
-    labels = Counter(
-        each["label"] for each in json.loads((tmp_path / "records/000000.json").read_text())["labels"]
-    )
+    labels = Counter(each["label"] for each in json.loads((tmp_path / "records/000000.json").read_text())["labels"])
     found = Counter(annotation["category_id"] for annotation in coco["annotations"])
     assert [category["name"] for category in coco["categories"]] == ["Body", "Figure", "Ignore"]
     assert (found[1], found[2]) == (labels["Text"] + labels["Citation"], labels["Figure"])
@@ -134,8 +125,7 @@ def test_classes_can_be_chosen_and_merged(tmp_path):
         (r"\maketitle", r"\maketitle\pplabel{0}see ??\par", "unresolved"),
         (
             r"\end{abstract}",
-            " and a great many words that its source has never had, not even as mathematics" * 3
-            + r"\end{abstract}",
+            " and a great many words that its source has never had, not even as mathematics" * 3 + r"\end{abstract}",
             "differs",
         ),
         (r"\maketitle", r"\maketitle\vskip-70pt", "overlaps"),
@@ -173,15 +163,11 @@ def test_formulas_that_do_not_compile_are_skipped_and_counted(tmp_path):
     (tmp_path / "formulas.lst").write_bytes("\r\n".join(good + bad + [""]).encode("latin-1"))
     settings = SynthSettings(formulas=str(tmp_path / "formulas.lst"), grammars=("physics",), images=False)
     assert synthesize(tmp_path / "out", 2, settings).skipped_formulas == len(bad)
-    formulas = [
-        each["text"] for each in COCO(tmp_path / "out/train.json").anns.values() if each["category_id"] == 8
-    ]
+    formulas = [each["text"] for each in COCO(tmp_path / "out/train.json").anns.values() if each["category_id"] == 8]
     assert formulas and all(re.match(r"Q ?\d+ ?= ?Z", formula) for formula in formulas)
 
 
-def test_parsed_figures_are_set_as_vectors_without_the_rest_of_their_page(
-    example, example_document, tmp_path
-):
+def test_parsed_figures_are_set_as_vectors_without_the_rest_of_their_page(example, example_document, tmp_path):
     paperparts.save(example_document, tmp_path / "parsed/paper")
     cutouts = find_cutouts(tmp_path / "parsed")
     assert len(cutouts) == len(example_document.figures)
@@ -189,19 +175,13 @@ def test_parsed_figures_are_set_as_vectors_without_the_rest_of_their_page(
     assert sorted(map(len, shares)) == [0, len(cutouts)]
 
     paper = generate_paper(SynthSettings(), 0, tmp_path, Material(cutouts))
-    tables = {
-        "".join(sorted("".join(word.text for word in figure.words))) for figure in example_document.figures
-    }
-    assert {
-        "".join(sorted(box.text.replace(" ", ""))) for box in paper.labels if box.label == "Table"
-    } <= tables
+    tables = {"".join(sorted("".join(word.text for word in figure.words))) for figure in example_document.figures}
+    assert {"".join(sorted(box.text.replace(" ", ""))) for box in paper.labels if box.label == "Table"} <= tables
 
 
 def test_an_excerpt_holds_its_box_and_nothing_else():
-    with Pdf(
-        build(text(72, 100, "body text") + rectangle(100, 200, 200, 260) + text(110, 280, "label"))
-    ) as pdf:
-        data = pdf.excerpt(0, Box(100, 200, 200, 290))
+    with Pdf(build(text(72, 100, "body text") + rectangle(100, 200, 200, 260) + text(110, 280, "label"))) as pdf:
+        data = pdf.excerpt((0, Box(100, 200, 200, 290), 0))
     with Pdf(data) as cut:
         assert (cut.size(0), cut.content(0).graphics[0].box) == ((100, 90), (0, 0, 100, 60))
     with Pdf(re.sub(rb"Box\[ ?100 502 200 592\]", b"Box[ 0   0   612 792]", data)) as whole:

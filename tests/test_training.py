@@ -11,12 +11,7 @@ from paperparts.training.lines.settings import LineSettings, load_settings
 @pytest.fixture
 def tiny(synthetic):
     return LineSettings(
-        data=(str(synthetic / "test.json"),),
-        steps=300,
-        pages_per_step=4,
-        width=32,
-        layers=2,
-        learning_rate=6e-3,
+        data=(str(synthetic / "test.json"),), steps=300, pages_per_step=4, width=32, layers=2, learning_rate=6e-3
     )
 
 

@@ -62,23 +62,16 @@ def rapid_layout_pages(pdf):
 def liteparse_pages(pdf):
     from liteparse import LiteParse
 
-    parser = LiteParse(
-        ocr_enabled=False, extract_blocks=True, output_format="markdown", quiet=True, num_workers=1
-    )
+    parser = LiteParse(ocr_enabled=False, extract_blocks=True, output_format="markdown", quiet=True, num_workers=1)
     for page in parser.parse(pdf).pages:
         blocks = [(block, block.bbox) for block in page.blocks or [] if block.bbox]
-        yield [
-            [block.kind, [b.x, b.y, b.x + b.width, b.y + b.height], 1.0, block.text or ""]
-            for block, b in blocks
-        ]
+        yield [[block.kind, [b.x, b.y, b.x + b.width, b.y + b.height], 1.0, block.text or ""] for block, b in blocks]
 
 
 if __name__ == "__main__":
     peer, out, *pdfs = sys.argv[1:]
-    pages_of = {
-        "pymupdf4llm": pymupdf4llm_pages,
-        "rapid-layout": rapid_layout_pages,
-        "liteparse": liteparse_pages,
-    }[peer]
+    pages_of = {"pymupdf4llm": pymupdf4llm_pages, "rapid-layout": rapid_layout_pages, "liteparse": liteparse_pages}[
+        peer
+    ]
     for pdf in pdfs:
         (Path(out) / f"{Path(pdf).stem}.json").write_text(json.dumps(list(pages_of(pdf))))

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from paperparts.corpus.outputs import save as save
     from paperparts.corpus.parse_many import parse_many as parse_many
     from paperparts.evaluation.layout import evaluate_layout as evaluate_layout
+    from paperparts.formats.chunks import chunks as chunks
     from paperparts.formats.document_json import load as load
     from paperparts.formats.markdown import to_markdown as to_markdown
     from paperparts.pipeline import parse as parse
@@ -26,6 +27,7 @@ else:
         "save": "corpus.outputs",
         "parse_many": "corpus.parse_many",
         "evaluate_layout": "evaluation.layout",
+        "chunks": "formats.chunks",
         "load": "formats.document_json",
         "to_markdown": "formats.markdown",
         "parse": "pipeline",

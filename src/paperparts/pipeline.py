@@ -4,43 +4,67 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from paperparts.core.document import Document, Source
+from paperparts.core.document import Document, Figure, Source, Word
 from paperparts.core.errors import NoTextError
 from paperparts.core.files import printable
-from paperparts.core.labels import Label
+from paperparts.core.geometry import Box
+from paperparts.core.labels import FLOATS
 from paperparts.core.page import Area, GraphicKind, PageContent
 from paperparts.layout.model import LineModel, load_model
+from paperparts.reading.ocr import read_words
 from paperparts.reading.pdf import Pdf
 from paperparts.structure.assemble import assemble
 
+_OCR_DPI = 200
 
-def parse(path: Path | str, *, model: Path | str | None = None) -> Document:
-    """Parse one PDF. `model` is a file that `train lines` wrote; by default, the shipped one.
 
-    Raises a PaperpartsError that names the cause if the file cannot be parsed.
+def parse(path: Path | str, *, model: Path | str | None = None, ocr_figures: bool = False) -> Document:
+    """Parse one PDF, or raise a PaperpartsError that names why it cannot be.
+
+    `model` is a file that `train lines` wrote; by default, the shipped one.
+    `ocr_figures` also reads the words in raster figures, at about two CPU-seconds a figure.
     """
     with Pdf(Path(path)) as pdf:
-        return parse_open(pdf, Path(path), load_model(model))
+        return parse_open(pdf, Path(path), load_model(model), ocr_figures)
 
 
-def parse_open(pdf: Pdf, path: Path, model: LineModel) -> Document:
+def parse_open(pdf: Pdf, path: Path, model: LineModel, ocr_figures: bool) -> Document:
     pages = pdf.contents()
     if all(page.text_source == "none" for page in pages):
-        raise NoTextError(
-            "no page has a text layer: the PDF is a scan or blank, and scans are not supported yet"
-        )
+        raise NoTextError("no page has a text layer: the PDF is a scan or blank, and scans are not supported yet")
     areas = [
-        [_trimmed(pdf, number, pages[number], area) for area in on_page]
-        for number, on_page in enumerate(model.find(pages))
+        [_trimmed(pdf, number, pages[number], area) for area in found] for number, found in enumerate(model.find(pages))
     ]
-    source = Source(printable(path.name), printable(path.resolve()), pdf.sha256)
-    return assemble(source, model.labels, pages, areas)
+    document = assemble(Source(printable(path.name), printable(path.resolve()), pdf.sha256), model.labels, pages, areas)
+    if ocr_figures:
+        return replace(document, figures=[_with_ocr(pdf, figure, pages) for figure in document.figures])
+    return document
+
+
+def _has_image(page: PageContent, box: Box) -> bool:
+    return any(graphic.kind == GraphicKind.IMAGE and box.overlap(graphic.box) for graphic in page.graphics)
 
 
 def _trimmed(pdf: Pdf, number: int, page: PageContent, area: Area) -> Area:
     """Paths have exact bounds, but only its pixels tell where an image's white margins end."""
-    images = (graphic.box for graphic in page.graphics if graphic.kind == GraphicKind.IMAGE)
-    if area.label in (Label.FIGURE, Label.TABLE) and any(area.box.overlap(image) for image in images):
-        ink = pdf.ink_box(number, page.to_displayed(area.box))
-        return replace(area, box=page.from_displayed(ink)) if ink else area
+    if (
+        area.label in FLOATS
+        and _has_image(page, area.box)
+        and (ink := pdf.ink_box(number, page.to_displayed(area.box)))
+    ):
+        return replace(area, box=page.from_displayed(ink))
     return area
+
+
+def _with_ocr(pdf: Pdf, figure: Figure, pages: list[PageContent]) -> Figure:
+    """The text layer's own words are exact, so OCR adds only those that it lacks."""
+    words = list(figure.words)
+    for place in figure.places:
+        if _has_image(pages[place.page], pages[place.page].from_displayed(place.box)):
+            picture, area = pdf.render_covering(place.page, _OCR_DPI, place.box.grown(4))
+            for text, pixels in read_words(picture):
+                scale = area.width / picture.width
+                box = Box(*(edge * scale + origin for edge, origin in zip(pixels, area[:2] * 2, strict=True))).rounded()
+                if sum(box.overlap(word.box) for word in figure.words if word.page == place.page) < 0.15 * box.area:
+                    words.append(Word(text, box, "ocr", place.page))
+    return replace(figure, words=words)

@@ -26,8 +26,6 @@ def main() -> None:
     except PaperpartsError as error:
         sys.exit(f"paperparts: {error}")
     except OSError as error:
-        sys.exit(
-            f"paperparts: {error.filename}: {error.strerror}" if error.filename else f"paperparts: {error}"
-        )
+        sys.exit(f"paperparts: {error.filename}: {error.strerror}" if error.filename else f"paperparts: {error}")
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

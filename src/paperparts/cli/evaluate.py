@@ -15,9 +15,7 @@ app = App(name="evaluate", help="Score a model against labelled pages.")
 
 
 @app.command
-def layout(
-    labels: Path, /, *, model: Path | None = None, out: Path | None = None, workers: int | None = None
-) -> None:
+def layout(labels: Path, /, *, model: Path | None = None, out: Path | None = None, workers: int | None = None) -> None:
     """Score the layout of labelled PDF pages.
 
     Example: `paperparts evaluate layout synthetic/test.json --out scores.json`

@@ -1,7 +1,11 @@
 import sys
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from paperparts.cli.console import progress_bars
+from paperparts.corpus.folders import STATUS_FILE
 from paperparts.corpus.outputs import DEFAULT_DPI, DEFAULT_OUTPUTS
 from paperparts.corpus.parse_many import DEFAULT_TIME_LIMIT, parse_many
 
@@ -17,6 +21,7 @@ def parse(
     dpi: int = DEFAULT_DPI,
     workers: int | None = None,
     model: Path | None = None,
+    ocr_figures: Annotated[bool, Parameter(negative=())] = False,
     time_limit: float = DEFAULT_TIME_LIMIT,
 ) -> None:
     """Turn PDFs into layout, Markdown and figures.
@@ -26,10 +31,11 @@ def parse(
     Args:
         inputs: PDF files, or folders to search for them.
         out: Gets a folder for each paper, and status.jsonl.
-        to: What to write, parted by commas.
-        dpi: Of the figure images.
+        to: What to write, parted by commas: json, md, images, vectors, html, coco, docling.
+        dpi: Of the figure images, and of the page images for coco.
         workers: Processes. By default, one for each core.
         model: Weights from `train lines`, in place of the shipped ones.
+        ocr_figures: Read the words in raster figures too, at about two CPU-seconds a figure.
         time_limit: Seconds for one paper.
     """
     with progress_bars() as bar:
@@ -39,6 +45,7 @@ def parse(
             to=to,
             dpi=dpi,
             model=model,
+            ocr_figures=ocr_figures,
             workers=workers,
             time_limit=time_limit,
             progress=bar("Parsing"),
@@ -46,12 +53,8 @@ def parse(
     failed = [status for status in statuses if status.status == "failed"]
     for status in failed[:_SHOWN]:
         print(f"failed: {status.input!r}: {status.reason}", file=sys.stderr)
-    pages, warned = (
-        sum(status.pages for status in statuses),
-        sum(bool(status.warnings) for status in statuses),
-    )
-    print(
-        f"Parsed {len(statuses) - len(failed)} of {len(statuses)} inputs, {pages} pages; {warned} with warnings. See {out / 'status.jsonl'}"
-    )
+    pages, warned = (sum(status.pages for status in statuses), sum(bool(status.warnings) for status in statuses))
+    print(f"Parsed {len(statuses) - len(failed)} of {len(statuses)} inputs, {pages} pages; {warned} with warnings.")
+    print(f"See {out / STATUS_FILE}")
     if failed:
         sys.exit(1)

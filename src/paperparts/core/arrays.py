@@ -55,4 +55,5 @@ def components(count: int, first: Ints, second: Ints) -> Ints:
         first, second = root[first[apart]], root[second[apart]]
         np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
         root = roots(root)
-    return (np.cumsum(root == np.arange(count)) - 1)[root]
+    numbers: Ints = np.cumsum(root == np.arange(count)) - 1
+    return numbers[root]

@@ -3,6 +3,7 @@
 Boxes are in points from the top left of the displayed page, and pages count from 0.
 """
 
+from html import escape
 from typing import Literal
 
 from msgspec import Struct
@@ -16,7 +17,12 @@ Role = Literal[
     "title", "authors", "abstract", "heading", "paragraph", "list_item", "formula", "listing",
     "figure", "table", "caption", "footnote", "reference", "furniture",
 ]  # fmt: skip
-SpanStyle = Literal["bold", "italic", "code", "superscript", "subscript"]
+SpanStyle = Literal["bold", "italic", "code", "superscript", "subscript", "math", "note"]
+
+NoticeCode = Literal[
+    "no_text", "unreadable_text", "caption_without_figure", "figure_without_caption",
+    "numbering_gap", "mention_without_target",
+]  # fmt: skip
 
 
 class Source(Struct, frozen=True):
@@ -40,6 +46,7 @@ class Page(Struct, frozen=True):
     unit: Literal["point", "pixel"]
     text_source: TextSource
     regions: list[Region]  # in reading order
+    quarter_turns: int = 0  # clockwise, to make its text upright
 
 
 class Place(Struct, frozen=True):
@@ -47,12 +54,26 @@ class Place(Struct, frozen=True):
     box: Box
 
 
-class Span(Struct, frozen=True):
+class Span(Struct, frozen=True, omit_defaults=True):
     """Characters `start` to `end` of a block's text."""
 
     start: int
     end: int
     style: SpanStyle
+    latex: str | None = None  # of "math"
+    target: str | None = None  # of "note": the id of the footnote
+
+
+class Cell(Struct, frozen=True, kw_only=True):
+    row: int
+    column: int
+    row_span: int = 1
+    column_span: int = 1
+    is_header: bool = False
+    text: str
+    spans: list[Span] = []
+    page: int
+    box: Box
 
 
 class Block(Struct, frozen=True, kw_only=True):
@@ -61,7 +82,9 @@ class Block(Struct, frozen=True, kw_only=True):
     level: int | None = None  # of a heading or a list item, from 1
     text: str
     spans: list[Span] = []
-    cells: None = None
+    cells: list[Cell] | None = None  # of a table
+    number: str | None = None  # of a formula, or a footnote's mark
+    image: str | None = None  # of a formula that has no LaTeX
     regions: list[Place]
 
 
@@ -70,6 +93,10 @@ class Caption(Struct, frozen=True):
     page: int
     box: Box
     continued: list[Place] = []
+
+    @property
+    def places(self) -> list[Place]:
+        return [Place(self.page, self.box), *self.continued]
 
 
 class Mention(Struct, frozen=True):
@@ -80,7 +107,8 @@ class Mention(Struct, frozen=True):
 class Word(Struct, frozen=True):
     text: str
     box: Box
-    source: TextSource
+    source: Literal["pdf", "ocr_layer", "ocr"]
+    page: int
 
 
 class Figure(Struct, frozen=True, kw_only=True):
@@ -89,18 +117,22 @@ class Figure(Struct, frozen=True, kw_only=True):
     number: str | None
     page: int
     box: Box
-    quarter_turns: int = 0  # clockwise, to make it upright
     continued: list[Place] = []
     image: str | None = None  # relative to the document's folder
+    vector: str | None = None
     caption: Caption | None
     mentions: list[Mention] = []
     words: list[Word] = []
+
+    @property
+    def places(self) -> list[Place]:
+        return [Place(self.page, self.box), *self.continued]
 
 
 class Notice(Struct, frozen=True):
     """Something that the parser is unsure of, or could not read."""
 
-    code: str
+    code: NoticeCode
     message: str
     page: int | None = None
 
@@ -116,3 +148,24 @@ class Document(Struct, frozen=True, kw_only=True):
     blocks: list[Block]  # in reading order
     figures: list[Figure]
     warnings: list[Notice]
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the front matter, the outline, the figures and the warnings."""
+
+        def items(texts: list[str]) -> str:
+            return "<ul>" + "".join(f"<li>{escape(text)}</li>" for text in texts) + "</ul>"
+
+        outline = ["\u2003" * ((block.level or 1) - 1) + block.text for block in self.blocks if block.role == "heading"]
+        captions = [f"p. {each.page + 1}: {each.caption.text if each.caption else each.id}" for each in self.figures]
+        lists = {
+            "headings": outline,
+            "figures and tables": captions,
+            "warnings": [each.message for each in self.warnings],
+        }
+        return (
+            f"<h3>{escape(self.title or self.source.name)}</h3>"
+            f"<p><i>{escape(', '.join(self.authors))}</i> ({len(self.pages)} pages)</p>"
+            f"<p>{escape(self.abstract or '')}</p>"
+        ) + "".join(
+            f"<details><summary>{len(texts)} {name}</summary>{items(texts)}</details>" for name, texts in lists.items()
+        )

@@ -31,6 +31,4 @@ def needing_extra(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         command = f'pip install ".[{extra}]"'
-        raise SetupError(
-            f"this needs the package {error.name}. In paperparts' folder, run: {command}"
-        ) from error
+        raise SetupError(f"this needs the package {error.name}. In paperparts' folder, run: {command}") from error

@@ -33,10 +33,7 @@ class Box(NamedTuple):
 
     def gaps(self, other: "Box") -> tuple[float, float]:
         """The horizontal and the vertical distance; negative by as much as the boxes overlap."""
-        return (
-            max(self.x0, other.x0) - min(self.x1, other.x1),
-            max(self.y0, other.y0) - min(self.y1, other.y1),
-        )
+        return (max(self.x0, other.x0) - min(self.x1, other.x1), max(self.y0, other.y0) - min(self.y1, other.y1))
 
     def overlap(self, other: "Box") -> float:
         across, down = self.gaps(other)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from paperparts.core.geometry import Box
 
 _MIN_GUTTER = 4.0  # points; narrower channels are chance alignments of words
+_PAIRED_SHARE = 0.6
 _MAX_DEPTH = 12  # real pages nest columns two or three deep; dense plots nest without end
 
 _Span = tuple[float, float]
@@ -21,7 +22,7 @@ def _ordered(boxes: Sequence[Box], group: list[int], depth: int) -> list[int]:
     if len(group) < 2 or depth == 0:
         return group
     parts = _columns(boxes, group)
-    if len(parts) == 1:
+    if len(parts) == 1 or not _stand_side_by_side(boxes, group, parts):
         parts = _sections(boxes, group)
     if len(parts) == 1:
         return group
@@ -35,6 +36,13 @@ def _columns(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
     for index in group:
         columns[bisect(starts, boxes[index].x0) - 1].append(index)
     return columns
+
+
+def _stand_side_by_side(boxes: Sequence[Box], group: list[int], columns: list[list[int]]) -> bool:
+    """Short lines at the margin and centred formulas leave a channel too, but they take turns down the page."""
+    column_of = {index: number for number, column in enumerate(columns) for index in column}
+    paired = {index for band in _bands(boxes, group) if len({column_of[each] for each in band}) > 1 for index in band}
+    return any(sum(index in paired for index in column) > _PAIRED_SHARE * len(column) for column in columns)
 
 
 def _sections(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:

@@ -4,6 +4,7 @@ from enum import IntEnum, IntFlag
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from paperparts.core.arrays import Floats
 from paperparts.core.geometry import Box, as_array, as_boxes, turned
@@ -29,10 +30,22 @@ class Line(Struct, frozen=True):
     styles: bytes  # the Style of each character of `text`
     box: Box
     word_boxes: Floats  # (words, 4)
+    glyphs: Floats  # (characters of `text`, 6): box, baseline and size; upright, whatever the line's direction
     baseline: float  # y; the box's bottom for a line that is not horizontal
     size: float  # points, of most of its characters
     font: str  # of most of its characters
     horizontal: bool
+
+    def words(self, first: int, last: int) -> "Line":
+        """The part of the line from one word up to, but without, another."""
+        words = self.text.split(" ")
+        start = sum(len(word) + 1 for word in words[:first])
+        part = slice(start, start + len(" ".join(words[first:last])))
+        boxes = self.word_boxes[first:last]
+        box = Box.around(as_boxes(boxes))
+        return replace(
+            self, text=self.text[part], styles=self.styles[part], box=box, word_boxes=boxes, glyphs=self.glyphs[part]
+        )
 
 
 class GraphicKind(IntEnum):
@@ -59,6 +72,7 @@ class PageContent(Struct, frozen=True):
     text_source: TextSource
     lines: list[Line]
     graphics: list[Graphic]
+    rules: Floats  # (rules, 4): every thin straight stroke, such as a fraction's bar or a cell's border
 
     @property
     def displayed_size(self) -> tuple[float, float]:

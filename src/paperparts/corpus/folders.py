@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from paperparts.core.files import printable, read_json, write_whole
+from paperparts.corpus.coco_export import COCO_FOLDER
 from paperparts.corpus.outputs import OWN_FILES
 
 STATUS_FILE = "status.jsonl"
@@ -38,20 +39,14 @@ class FolderNames:
     """The stem of the input; if another input has that, the stem and a hash of the path."""
 
     def __init__(self, out: Path) -> None:
-        self._taken = {_folded(entry.name) for entry in out.iterdir()} | {STATUS_FILE}
-        self._known = {
-            read_json(file, Owner).path: file.parent.name for file in sorted(out.glob(f"*/{_OWNER_FILE}"))
-        }
+        self._taken = {_folded(entry.name) for entry in out.iterdir()} | {STATUS_FILE, COCO_FOLDER}
+        self._known = {read_json(file, Owner).path: file.parent.name for file in sorted(out.glob(f"*/{_OWNER_FILE}"))}
 
     def name_for(self, path: Path) -> str:
         real = printable(os.path.realpath(path))
         if real in self._known:
             return self._known[real]
-        stem = (
-            re.sub(r"[\x00-\x1f\\]", "_", printable(path.stem))
-            .encode()[:_LONGEST_NAME]
-            .decode(errors="ignore")
-        )
+        stem = re.sub(r"[\x00-\x1f\\]", "_", printable(path.stem)).encode()[:_LONGEST_NAME].decode(errors="ignore")
         name = stem = stem.strip(". ") or "paper"
         while _folded(name) in self._taken:
             name = f"{stem}-{hashlib.sha256((real + name).encode()).hexdigest()[:8]}"
@@ -76,11 +71,7 @@ def _pdfs_in(folder: Path) -> Iterator[Path]:
             children.clear()
             continue
         # macOS leaves a "._" file of metadata beside each file on foreign disks.
-        yield from (
-            Path(parent, name)
-            for name in files
-            if name.lower().endswith(".pdf") and not name.startswith("._")
-        )
+        yield from (Path(parent, name) for name in files if name.lower().endswith(".pdf") and not name.startswith("._"))
     yield from (Path(error.filename) for error in unreadable)
 
 

@@ -2,37 +2,43 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from paperparts.core.document import Document, Figure
+from paperparts.core.document import Document
 from paperparts.core.errors import InputError
-from paperparts.core.files import write_whole, writing_whole
+from paperparts.core.files import write_whole
+from paperparts.corpus.crops import crop, figure_picture, save_png, vector_of
 from paperparts.formats.document_json import to_json
 from paperparts.formats.markdown import to_markdown
 from paperparts.reading.pdf import Pdf
 
 DEFAULT_OUTPUTS = ("json", "md", "images")
-OUTPUTS = DEFAULT_OUTPUTS
+OUTPUTS = (*DEFAULT_OUTPUTS, "vectors", "html", "coco", "docling")
 DEFAULT_DPI = 150
-OWN_FILES = ("document.json", "document.md", "figures/figure-*.png", "figures/table-*.png")
+OWN_FILES = (
+    *(f"document.{suffix}" for suffix in ("json", "md", "html", "docling.json")),
+    *(f"figures/{kind}-*.{suffix}" for kind in ("figure", "table") for suffix in ("png", "pdf")),
+    "formulas/block-*.png",
+)
 
+_FROM_THE_PDF = {"images", "vectors", "html"}
 _MAX_DPI = 1200
-_MARGIN = 2  # points around a crop, so that no stroke is cut
+_REPORT_DPI = 110
 
 
 def checked_outputs(to: Iterable[str] | str, dpi: int) -> frozenset[str]:
-    names = frozenset(
-        name.strip().lower() for entry in ([to] if isinstance(to, str) else to) for name in entry.split(",")
-    ) - {""}
+    entries = [to] if isinstance(to, str) else to
+    names = frozenset(name.strip().lower() for entry in entries for name in entry.split(",")) - {""}
     if not names or not names.issubset(OUTPUTS):
-        raise InputError(
-            f"cannot write '{','.join(sorted(names - set(OUTPUTS)))}': choose from {', '.join(OUTPUTS)}"
-        )
+        raise InputError(f"cannot write '{','.join(sorted(names - set(OUTPUTS)))}': choose from {', '.join(OUTPUTS)}")
     if not 1 <= dpi <= _MAX_DPI:
         raise InputError(f"dpi must be from 1 to {_MAX_DPI}")
-    return names
+    if "docling" in names:
+        import_module("paperparts.formats.docling")  # a missing extra is one error now, not one for every paper
+    return names | {"json"} if "coco" in names else names
 
 
 def save(
@@ -40,24 +46,34 @@ def save(
 ) -> Document:
     """Write a document's files into `folder`, and return it with the names of its images.
 
-    Images are cut from the PDF, which must still be where it was.
+    Pictures are cut from the PDF, which must still be where it was.
     """
     outputs = checked_outputs(to, dpi)
+    if "coco" in outputs:
+        raise InputError("coco is one file for a whole run, so only parse_many writes it")
     with ExitStack() as stack:
-        pdf = stack.enter_context(Pdf(Path(document.source.path))) if "images" in outputs else None
+        pdf = stack.enter_context(Pdf(Path(document.source.path))) if outputs & _FROM_THE_PDF else None
         if pdf and pdf.sha256 != document.source.sha256:
             raise InputError(f"{document.source.path} has changed since it was parsed")
         return write_outputs(document, pdf, Path(folder), outputs, dpi)
 
 
-def write_outputs(
-    document: Document, pdf: Pdf | None, folder: Path, outputs: Collection[str], dpi: int
-) -> Document:
+def write_outputs(document: Document, pdf: Pdf | None, folder: Path, outputs: Collection[str], dpi: int) -> Document:
     folder.mkdir(parents=True, exist_ok=True)
     if pdf and "images" in outputs:
-        document = replace(
-            document, figures=[_with_image(figure, pdf, folder, dpi) for figure in document.figures]
-        )
+        document = _with_images(document, pdf, folder, dpi)
+    if pdf and "vectors" in outputs:
+        document = _with_vectors(document, pdf, folder)
+    if pdf and "html" in outputs:
+        from paperparts.formats.report import to_html  # most runs need no Jinja
+
+        pages = (pdf.render(page, _REPORT_DPI) for page in range(pdf.page_count))
+        figures = (figure_picture(pdf, document, figure, _REPORT_DPI) for figure in document.figures)
+        write_whole(folder / "document.html", to_html(document, pages, figures).encode())
+    if "docling" in outputs:
+        from paperparts.formats.docling import to_docling
+
+        write_whole(folder / "document.docling.json", to_docling(document))
     if "md" in outputs:
         write_whole(folder / "document.md", to_markdown(document).encode())
     if "json" in outputs:
@@ -65,12 +81,24 @@ def write_outputs(
     return document
 
 
-def _with_image(figure: Figure, pdf: Pdf, folder: Path, dpi: int) -> Figure:
-    name = f"figures/{Path(figure.id).name}.png"
-    (folder / "figures").mkdir(exist_ok=True)
-    picture = pdf.render(figure.page, dpi, figure.box.grown(_MARGIN)).rotate(
-        -90 * figure.quarter_turns, expand=True
-    )
-    with writing_whole(folder / name) as file:
-        picture.save(file, "PNG", compress_level=1, dpi=(dpi, dpi))
-    return replace(figure, image=name)
+def _with_images(document: Document, pdf: Pdf, folder: Path, dpi: int) -> Document:
+    """In the order of the blocks, so that each page is loaded once."""
+    figures, blocks = {figure.id: figure for figure in document.figures}, []
+    for block in document.blocks:
+        name = f"{Path(block.id).name}.png"
+        if block.id in figures:
+            figures[block.id] = replace(figures[block.id], image=f"figures/{name}")
+            save_png(figure_picture(pdf, document, figures[block.id], dpi), folder / "figures" / name, dpi)
+        elif block.role == "formula" and not block.spans:
+            block = replace(block, image=f"formulas/{name}")
+            save_png(crop(pdf, document, block.regions[0], dpi), folder / "formulas" / name, dpi)
+        blocks.append(block)
+    return replace(document, figures=list(figures.values()), blocks=blocks)
+
+
+def _with_vectors(document: Document, pdf: Pdf, folder: Path) -> Document:
+    figures = [replace(figure, vector=f"figures/{Path(figure.id).name}.pdf") for figure in document.figures]
+    for figure in figures:
+        (folder / "figures").mkdir(exist_ok=True)
+        write_whole(folder / str(figure.vector), vector_of(pdf, document, figure))
+    return replace(document, figures=figures)

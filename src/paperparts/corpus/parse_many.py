@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable
+from paperparts.corpus.coco_export import write_annotations, write_page_images
 from paperparts.corpus.folders import STATUS_FILE, FolderNames, Owner, find_inputs, take_over
 from paperparts.corpus.outputs import DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs, write_outputs
 from paperparts.corpus.status import Status, status_log
@@ -26,6 +27,7 @@ class _Settings:
     outputs: frozenset[str]
     dpi: int
     model: Path | str | None
+    ocr_figures: bool
 
 
 def parse_many(
@@ -35,12 +37,13 @@ def parse_many(
     to: Iterable[str] = DEFAULT_OUTPUTS,
     dpi: int = DEFAULT_DPI,
     model: Path | str | None = None,
+    ocr_figures: bool = False,
     workers: int | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
     progress: Progress = no_progress,
 ) -> list[Status]:
     """Parse each PDF into a folder under `out`. A file that fails gets its reason; the others go on."""
-    settings, out = _Settings(checked_outputs(to, dpi), dpi, model), Path(out)
+    settings, out = _Settings(checked_outputs(to, dpi), dpi, model, ocr_figures), Path(out)
     if time_limit <= 0:
         raise InputError("the time limit must be above 0")
     if model is not None:
@@ -59,6 +62,8 @@ def parse_many(
                 statuses[path] = outcome
                 record(outcome)
                 progress(len(statuses), len(paths))
+            if "coco" in settings.outputs:
+                write_annotations(out)
     except Timeout as error:
         raise InputError(f"another run is writing to {out}; wait for it, or choose another folder") from error
     return [statuses[path] for path in paths]
@@ -67,13 +72,13 @@ def parse_many(
 def _parse_into(settings: _Settings, job: tuple[Path, Path]) -> Status:
     path, folder = job
     if path.is_dir():
-        raise InputError(
-            "the folder holds no PDF files" if os.access(path, os.R_OK) else "the folder cannot be read"
-        )
+        raise InputError("the folder holds no PDF files" if os.access(path, os.R_OK) else "the folder cannot be read")
     model = load_model(settings.model)
     with Pdf(path) as pdf:
-        document = parse_open(pdf, path, model)
+        document = parse_open(pdf, path, model, settings.ocr_figures)
         take_over(folder, Owner(_real(path), pdf.sha256, model.sha256))
+        if "coco" in settings.outputs:
+            write_page_images(pdf, folder, settings.dpi)
         write_outputs(document, pdf, folder, settings.outputs, settings.dpi)
     warnings = [warning.message for warning in document.warnings]
     return Status(printable(path), "ok", None, _real(path), folder.name, len(document.pages), warnings)

@@ -61,11 +61,7 @@ class LayoutScores(Struct, frozen=True):
 
 
 def evaluate_layout(
-    labels: Path | str,
-    *,
-    model: Path | str | None = None,
-    workers: int | None = None,
-    progress: Progress = no_progress,
+    labels: Path | str, *, model: Path | str | None = None, workers: int | None = None, progress: Progress = no_progress
 ) -> LayoutScores:
     """Parse the PDFs that a COCO file names, and score the pages that it lists."""
     papers = read_labelled_papers(Path(labels)).papers
@@ -88,19 +84,15 @@ def prediction_of(document: Document, page: int) -> Prediction:
         raise InputError(f"{document.source.name} has no page {page + 1}")
     floats = []
     for figure in document.figures:
-        captions = [figure.caption, *figure.caption.continued] if figure.caption else []
+        captions = figure.caption.places if figure.caption else []
         caption = next((place.box for place in captions if place.page == page), None)
         floats += [
-            CaptionedFloat(figure.kind.title(), place.box, caption)
-            for place in (figure, *figure.continued)
-            if place.page == page
+            CaptionedFloat(figure.kind.title(), place.box, caption) for place in figure.places if place.page == page
         ]
     return Prediction(document.pages[page].regions, floats)
 
 
-def score_pages(
-    pages: list[tuple[list[Truth], Prediction]], failed: dict[str, str] | None = None
-) -> LayoutScores:
+def score_pages(pages: list[tuple[list[Truth], Prediction]], failed: dict[str, str] | None = None) -> LayoutScores:
     classes = _class_scores(pages)
     if not classes:
         raise InputError("there is no labelled box to score against")
@@ -109,17 +101,12 @@ def score_pages(
 
 
 def _is_ignored(box: Box, truths: Iterable[Truth]) -> bool:
-    return (
-        sum(box.overlap(truth.box) for truth in truths if truth.label == IGNORE) > _IGNORED_SHARE * box.area
-    )
+    return sum(box.overlap(truth.box) for truth in truths if truth.label == IGNORE) > _IGNORED_SHARE * box.area
 
 
 def _class_scores(pages: list[tuple[list[Truth], Prediction]]) -> dict[str, ClassScore]:
     labelled = [
-        (image, truth)
-        for image, (truths, _) in enumerate(pages, 1)
-        for truth in truths
-        if truth.label != IGNORE
+        (image, truth) for image, (truths, _) in enumerate(pages, 1) for truth in truths if truth.label != IGNORE
     ]
     present = {truth.label for _, truth in labelled}
     names = [str(label) for label in Label if label in present] + sorted(present - set(Label))
@@ -147,9 +134,7 @@ def _class_scores(pages: list[tuple[list[Truth], Prediction]]) -> dict[str, Clas
         categories = [{"id": number, "name": name} for number, name in enumerate(names, 1)]
         return COCO({"images": images, "annotations": annotations, "categories": categories})
 
-    evaluation = COCOeval_faster(
-        dataset(labelled), dataset(predicted), "bbox", print_function=lambda *_: None
-    )
+    evaluation = COCOeval_faster(dataset(labelled), dataset(predicted), "bbox", print_function=lambda *_: None)
     evaluation.evaluate()
     evaluation.accumulate()
     precision = evaluation.eval["precision"][:, :, :, 0, -1]  # (IoU thresholds, recall levels, classes)
@@ -168,9 +153,7 @@ def _float_score(pages: list[tuple[list[Truth], Prediction]]) -> FloatScore:
     for truths, prediction in pages:
         captions = {truth.caption_of: truth.box for truth in reversed(truths)}
         wanted = [
-            CaptionedFloat(truth.label, truth.box, captions.get(truth.id))
-            for truth in truths
-            if truth.label in FLOATS
+            CaptionedFloat(truth.label, truth.box, captions.get(truth.id)) for truth in truths if truth.label in FLOATS
         ]
         labelled += len(wanted)
         for found in prediction.floats:

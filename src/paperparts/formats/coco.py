@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import Annotated
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +12,8 @@ from msgspec import Struct
 from paperparts.core.errors import InputError
 from paperparts.core.files import read_json, writing_whole
 from paperparts.core.geometry import Box
+
+PAGES_FILE = "pages.json"
 
 
 class Category(Struct, frozen=True):
@@ -26,7 +29,7 @@ class Image(Struct, frozen=True, omit_defaults=True):
     pdf: str | None = None  # relative to the COCO file
     page: int | None = None
     page_count: int | None = None
-    dpi: float = 72  # of the coordinates; 72 means points
+    dpi: Annotated[float, msgspec.Meta(gt=0)] = 72  # of the coordinates; 72 means points
     mask: str | None = None
     template: str | None = None
     content: int | None = None  # papers with the same number have the same text and figures
@@ -39,6 +42,7 @@ class Annotation(Struct, frozen=True, omit_defaults=True, kw_only=True):
     bbox: tuple[float, float, float, float]  # x, y, width, height
     area: float
     iscrowd: int
+    segmentation: object = None
     text: str | None = None
     caption_of: int | None = None  # an annotation's id
     listing: bool = False
@@ -75,17 +79,19 @@ def read_labelled_papers(path: Path) -> LabelledPapers:
             raise InputError(f"{path}: annotation {annotation.id} has a category that the file does not list")
         by_image[annotation.image_id].append(annotation)
     papers: dict[Path, dict[int, list[Truth]]] = defaultdict(dict)
+    # An annotation tool drops our fields, but keeps the names of the images.
+    known = read_json(path.with_name(PAGES_FILE), _File).images if path.with_name(PAGES_FILE).exists() else []
+    by_name = {image.file_name: image for image in known}
     for image in file.images:
+        if image.pdf is None and (original := by_name.get(PureWindowsPath(image.file_name).name)):
+            image = msgspec.structs.replace(original, id=image.id, dpi=original.dpi * image.width / original.width)
         if image.pdf is None or image.page is None:
-            raise InputError(f"{path}: image {image.id} needs the fields `pdf` and `page`")
-        papers[path.parent / image.pdf][image.page] = [
-            Truth(
-                each.id,
-                names[each.category_id],
-                _box(each.bbox, 72 / image.dpi),
-                each.caption_of,
-                each.listing,
+            raise InputError(
+                f"{path}: the image {image.file_name} has no `pdf` and `page`. If it came from `parse --to coco`, "
+                f"keep this file beside the {PAGES_FILE} of that run"
             )
+        papers[path.parent / image.pdf][image.page] = [
+            Truth(each.id, names[each.category_id], _box(each.bbox, 72 / image.dpi), each.caption_of, each.listing)
             for each in by_image[image.id]
         ]
     return LabelledPapers(list(names.values()), dict(papers))

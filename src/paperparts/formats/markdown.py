@@ -1,63 +1,72 @@
-"""document.md: CommonMark in which a paper's text stays text."""
+"""document.md: GitHub-flavoured Markdown, with footnotes and with mathematics between dollar signs."""
 
 import re
-from itertools import groupby
+from collections.abc import Mapping
+from itertools import count, groupby
+from operator import attrgetter
 from urllib.parse import quote
 
-from paperparts.core.document import Block, Document, Figure, Span
+from paperparts.core.document import Block, Cell, Document, Figure
+from paperparts.formats.markdown_inline import inline_html, inline_markdown, safe_latex
 
-_SPECIAL = re.compile(r"[\\`*<$|~\[\]]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_PLAIN_BRACKETS = re.compile(r"\\\[([\d,;–\- ]+)\\\](?![(:\[]|\\\[)")  # citations: no link can come of these
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))", re.MULTILINE)
 _BULLET = re.compile(r"[•◦▪■●○‣▷►∙\ufffd]\s?|[·*∗–—−-]\s")
 _NUMBER = re.compile(r"(\d{1,3})[.)]\s")
-_TAGS = {"superscript": "sup", "subscript": "sub"}
-_EMPHASIS = {"bold": "**", "italic": "*"}
 _NEST = "    "
 
 
 def to_markdown(document: Document) -> str:
     figures = {figure.id: figure for figure in document.figures}
+    targets = dict.fromkeys(span.target for block in document.blocks for span in block.spans if span.target)
+    notes = dict(zip(targets, map(str, count(1)), strict=False))
     unread = [warning for warning in document.warnings if warning.code == "no_text"]
-    parts = []
+    parts, depth = [], 0
     for block in document.blocks:
         while unread and (unread[0].page or 0) <= block.regions[0].page:
             parts.append(f"> *{unread.pop(0).message.capitalize()}.*")
-        parts.append(_block(block, figures.get(block.id)))
+        if block.role != "furniture":
+            # Indented with no item above it, an item would be code.
+            depth = min(block.level or 1, depth + 1) if block.role == "list_item" else 0
+            parts.append(_NEST * max(depth - 1, 0) + block_markdown(block, figures.get(block.id), notes))
     parts += [f"> *{warning.message.capitalize()}.*" for warning in unread]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _block(block: Block, figure: Figure | None) -> str:
-    image = f"![{figure.id}]({quote(figure.image)})" if figure and figure.image else ""
+def block_markdown(block: Block, figure: Figure | None, notes: Mapping[str, str]) -> str:
+    image = _image(block.id, figure.image if figure else block.image)
     match block.role:
-        case "furniture":
-            return ""
         case "title" | "heading":
-            words = _inline(block.text, [span for span in block.spans if span.style in _TAGS])
+            words = inline_markdown(
+                block.text, [span for span in block.spans if span.style not in ("bold", "italic")], notes
+            )
             return "#" * min(1 + (block.level or 0), 6) + " " + re.sub(r"#$", r"\\#", words)
         case "figure":
             return image or f"<!-- {block.id} -->"
-        case "table" | "listing":
-            return "\n\n".join(filter(None, (image, _fenced(block.text))))
+        case "table":
+            return _table(block.cells) if block.cells else image or f"<!-- {block.id} -->"
+        case "formula" if block.spans:
+            return f"$$\n{safe_latex(block.spans[0].latex or '')}\n$$"
+        case "formula" | "listing":
+            return image or _fenced(block.text)
         case "list_item":
             number, bullet = _NUMBER.match(block.text), _BULLET.match(block.text)
             marker = number or bullet
-            item = _paragraph(block, marker.end() if marker else 0)
-            return _NEST * ((block.level or 1) - 1) + (f"{number[1]}. " if number else "- ") + item
+            return (f"{number[1]}. " if number else "- ") + _paragraph(block, notes, marker.end() if marker else 0)
+        case "footnote" if block.id in notes:
+            mark = re.match(rf"{re.escape(block.number or '')}\.? ?", block.text)
+            return f"[^{notes[block.id]}]: " + _paragraph(block, notes, mark.end() if mark else 0)
         case "footnote":
-            return "> " + _paragraph(block)
+            return "> " + _paragraph(block, notes)
         case _:
-            return _paragraph(block).replace("\n", "\\\n")
+            return _paragraph(block, notes).replace("\n", "\\\n")
 
 
-def _paragraph(block: Block, start: int = 0) -> str:
-    spans = [
-        Span(max(span.start - start, 0), span.end - start, span.style)
-        for span in block.spans
-        if span.end > start
-    ]
-    return _BLOCK_MARKER.sub(r"\1\\", _inline(block.text[start:], spans))
+def _image(name: str, path: str | None) -> str:
+    return f"![{name}]({quote(path)})" if path else ""
+
+
+def _paragraph(block: Block, notes: Mapping[str, str], start: int = 0) -> str:
+    return _BLOCK_MARKER.sub(r"\1\\", inline_markdown(block.text, block.spans, notes, start))
 
 
 def _fenced(text: str) -> str:
@@ -65,37 +74,38 @@ def _fenced(text: str) -> str:
     return f"{fence}\n{text}\n{fence}" if text else ""
 
 
-def _inline(text: str, spans: list[Span]) -> str:
-    styles: list[str | None] = [None] * len(text)
-    for span in sorted(spans, key=lambda span: (span.style in _TAGS, span.style == "bold")):
-        if span.style != "code":
-            styles[span.start : span.end] = [span.style] * (span.end - span.start)
-    parts, start = [], 0
-    for style, run in groupby(styles) if spans else [(None, iter(styles))]:
-        end = start + len(list(run))
-        parts.append(_styled(text, start, end, style))
-        start = end
-    return _PLAIN_BRACKETS.sub(r"[\1]", "".join(parts))
+def _table(cells: list[Cell]) -> str:
+    """Pipes cannot merge cells, so a table with merged cells is HTML."""
+    if any(cell.row_span > 1 or cell.column_span > 1 for cell in cells):
+        return html_table(cells)
+    width = max(cell.column for cell in cells) + 1
+    rows = []
+    for _, row in groupby(cells, key=attrgetter("row")):
+        texts = {cell.column: inline_markdown(cell.text, cell.spans, {}) for cell in row}
+        rows.append("| " + " | ".join(texts.get(column, "") for column in range(width)) + " |")
+    return "\n".join([rows[0], "|" + " --- |" * width, *rows[1:]])
 
 
-def _styled(text: str, start: int, end: int, style: str | None) -> str:
-    if style in _TAGS:
-        return f"<{_TAGS[style]}>{_escaped(text[start:end])}</{_TAGS[style]}>"
-    # Emphasis is safe in every Markdown dialect only around whole words.
-    words = re.search(r"(?<!\w)[^\W_][^\n]*[^\W_](?:[.:](?=\s|$))?(?!\w)", text[start:end]) if style else None
-    if style is None or words is None:
-        return _escaped(text[start:end])
-    first, last = start + words.start(), start + words.end()
-    after = text[last : last + 1]
-    if (
-        text[first - 1 : first].isalnum()
-        or after.isalnum()
-        or (not text[last - 1].isalnum() and after.strip())
-    ):
-        return _escaped(text[start:end])
-    mark = _EMPHASIS[style]
-    return _escaped(text[start:first]) + mark + _escaped(text[first:last]) + mark + _escaped(text[last:end])
+def html_table(cells: list[Cell]) -> str:
+    starts = {(cell.row, cell.column): cell for cell in cells}
+    covered = {
+        (cell.row + down, cell.column + across)
+        for cell in cells
+        for down in range(cell.row_span)
+        for across in range(cell.column_span)
+    }
+    height, width = (max(place[axis] for place in covered) + 1 for axis in (0, 1))
 
+    def element(place: tuple[int, int]) -> str:
+        if (cell := starts.get(place)) is None:
+            return "" if place in covered else "<td></td>"
+        tag = "th" if cell.is_header else "td"
+        spans = "".join(
+            f' {name}="{span}"'
+            for name, span in (("rowspan", cell.row_span), ("colspan", cell.column_span))
+            if span > 1
+        )
+        return f"<{tag}{spans}>{inline_html(cell.text, cell.spans)}</{tag}>"
 
-def _escaped(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
+    rows = ("<tr>" + "".join(element((row, column)) for column in range(width)) + "</tr>" for row in range(height))
+    return "\n".join(["<table>", *rows, "</table>"])

@@ -37,7 +37,5 @@ def contact_sheet(pictures: Sequence[Image.Image], columns: int) -> Image.Image:
     rows = -(-len(pictures) // columns)
     sheet = Image.new("RGB", (min(columns, len(pictures)) * width, rows * height), "lightgrey")
     for place, picture in enumerate(pictures):
-        sheet.paste(
-            picture, (place % columns * width + _SHEET_GAP // 2, place // columns * height + _SHEET_GAP // 2)
-        )
+        sheet.paste(picture, (place % columns * width + _SHEET_GAP // 2, place // columns * height + _SHEET_GAP // 2))
     return sheet

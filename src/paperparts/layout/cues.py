@@ -68,20 +68,9 @@ TEXT_FEATURES = 4 * _BITS + 8 + 4
 _REFERENCES_HEADING = re.compile(
     r"(?i)([\dIVX]+\.? ?)?(r ?eferences?( and notes| cited| list)?|bibliography|literature( cited)?|works cited):?"
 )
-_CHARACTER_CLASSES = (
-    "abcdefghijklmnopqrstuvwxyz",
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-    "0123456789",
-    " ",
-    ".",
-    ",",
-    "()[]",
-)
+_CHARACTER_CLASSES = ("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789", " ", ".", ",", "()[]")
 _CLASS_OF_CODE = np.array(
-    [
-        next((n for n, members in enumerate(_CHARACTER_CLASSES) if chr(code) in members), 7)
-        for code in range(129)
-    ]
+    [next((n for n, members in enumerate(_CHARACTER_CLASSES) if chr(code) in members), 7) for code in range(129)]
 )
 
 
@@ -109,9 +98,7 @@ def text_features(lines: list[Line]) -> Floats:
     lengths = np.array([len(line.text) for line in lines])
     codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
     line_of_character = np.repeat(np.arange(len(lines)), lengths + 1)[:-1]
-    classes = np.bincount(
-        line_of_character * 8 + _CLASS_OF_CODE[np.minimum(codes, 128)], minlength=8 * len(lines)
-    )
+    classes = np.bincount(line_of_character * 8 + _CLASS_OF_CODE[np.minimum(codes, 128)], minlength=8 * len(lines))
     return np.hstack(
         [
             cues[first_word],
@@ -137,9 +124,7 @@ def style_features(lines: list[Line]) -> Floats:
 
 
 def _bits(values: np.ndarray, count: int) -> np.ndarray:
-    return np.unpackbits(
-        values.view(np.uint8).reshape(len(values), -1), axis=1, count=count, bitorder="little"
-    )
+    return np.unpackbits(values.view(np.uint8).reshape(len(values), -1), axis=1, count=count, bitorder="little")
 
 
 @lru_cache(maxsize=1 << 16)

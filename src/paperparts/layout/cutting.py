@@ -11,6 +11,7 @@ from paperparts.layout.pieces import Piece
 
 _X, _Y = 0, 1  # axes; a box's edges on an axis are box[axis] and box[axis + 2]
 _SLIVER = 12  # points; what is left of a graphic that was cut
+_MARGIN_REACH = 170  # points; less than the width of a column
 _HOLLOW = 0.25  # coverage of a frame drawn as four rules
 
 
@@ -19,13 +20,20 @@ def cut_clear_of(piece: Piece, obstacles: list[Piece]) -> list[Piece]:
     for obstacle in obstacles:
         if obstacle.is_crossed_by(piece.box) and (obstacle.prefix or not obstacle.is_inside(piece.box, 0.9)):
             unframed = _without_frames(piece, obstacle.box)
-            parts = (
-                [unframed] if not obstacle.is_crossed_by(unframed.box) else _cut_around(unframed, obstacle)
-            )
+            parts = [unframed] if not obstacle.is_crossed_by(unframed.box) else _cut_around(unframed, obstacle)
             if parts:
                 rest = [other for other in obstacles if other is not obstacle]
                 return [each for part in parts for each in cut_clear_of(part, rest)]
     return [piece]
+
+
+def cut_at_words(formula: Piece, texts: list[Box]) -> list[Piece]:
+    """A short word such as "and" parts two formulas from the margin."""
+    for start, end in _channels(formula, _Y):
+        gap = Box(formula.box.x0 - _MARGIN_REACH, start - 3, formula.box.x1, end + 3)
+        if any(gap.overlap(box) > 0.9 * box.area for box in texts):
+            return [part for side in _sides(formula, _Y, start, end) for part in cut_at_words(side, texts)]
+    return [formula]
 
 
 def cut_between(piece: Piece, left: Box, right: Box) -> list[Piece]:
@@ -44,9 +52,7 @@ def cut_between(piece: Piece, left: Box, right: Box) -> list[Piece]:
 
 def _cut_around(piece: Piece, obstacle: Piece) -> list[Piece]:
     box = obstacle.box
-    beside = any(
-        own.gaps(box)[0] > 0 and own.gaps(box)[1] < -min(own.height, box.height) / 2 for own in piece.boxes
-    )
+    beside = any(own.gaps(box)[0] > 0 and own.gaps(box)[1] < -min(own.height, box.height) / 2 for own in piece.boxes)
     if not beside and (obstacle.prefix or not any(own.overlap(box) > 0.2 * own.area for own in piece.boxes)):
         return _sides(piece, _Y, box.y0 - 1, box.y1 + 1)
     for start, end in _channels(piece, _X):
@@ -83,11 +89,7 @@ def _sides(piece: Piece, axis: int, start: float, end: float) -> list[Piece]:
     """What lies before `start` and what lies after `end`. Graphics that run through are clipped."""
     sides = []
     for low, high in ((-1e9, start), (end, 1e9)):
-        lines = [
-            line
-            for line in piece.lines
-            if (line.box[axis] + line.box[axis + 2] < start + end) == (high == start)
-        ]
+        lines = [line for line in piece.lines if (line.box[axis] + line.box[axis + 2] < start + end) == (high == start)]
         graphics = []
         for graphic in piece.graphics:
             edges = list(graphic.box)

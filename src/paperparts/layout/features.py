@@ -8,15 +8,9 @@ import numpy as np
 from paperparts.core.arrays import Floats, Ints
 from paperparts.core.geometry import areas
 from paperparts.core.page import GraphicKind, Line, PageContent
-from paperparts.layout.cues import (
-    TEXT_FEATURES,
-    caption_cues,
-    is_references_heading,
-    style_features,
-    text_features,
-)
+from paperparts.layout.cues import TEXT_FEATURES, caption_cues, is_references_heading, style_features, text_features
 from paperparts.layout.neighbours import Side, enclosures, find_neighbours, token_boxes
-from paperparts.layout.norms import Norms, font_key, identity, measure
+from paperparts.layout.norms import Norms, font_key, identities, measure
 
 FEATURE_VERSION = "1"  # weights record it; raise it whenever a feature changes its meaning
 TEXT_COLUMNS, POSITION_COLUMNS = slice(TEXT_FEATURES + 3), slice(-4, None)
@@ -45,9 +39,7 @@ def tokenize(pages: list[PageContent]) -> Iterator[Tokens | None]:
         of_lines = np.hstack(
             [
                 text_features(page.lines),
-                np.stack(
-                    [headings, headings | bool(pages_since), np.full(len(headings), pages_since)], axis=1
-                ),
+                np.stack([headings, headings | bool(pages_since), np.full(len(headings), pages_since)], axis=1),
                 style_features(page.lines),
                 _line_features(page.lines, norms),
             ]
@@ -57,9 +49,7 @@ def tokenize(pages: list[PageContent]) -> Iterator[Tokens | None]:
         groups = (
             np.pad(of_lines, ((0, len(page.graphics)), (0, 0))),
             np.pad(_graphic_features(page, boxes), ((len(page.lines), 0), (0, 0))),
-            np.array(
-                [*_box_features(page, boxes, norms), *_neighbour_features(page, boxes, neighbours, norms)]
-            ).T,
+            np.array([*_box_features(page, boxes, norms), *_neighbour_features(page, boxes, neighbours, norms)]).T,
             np.tile(position, (len(boxes), 1)),
         )
         yield Tokens(boxes, neighbours, np.hstack(groups, dtype=np.float32))
@@ -103,11 +93,11 @@ def _graphic_features(page: PageContent, boxes: Floats) -> Floats:
 
     def total(weights: Floats) -> Floats:
         """Over the lines that each graphic holds."""
-        return np.bincount(holder[is_line] - lines, weights[held[is_line]], len(page.graphics))
+        return np.bincount(holder[is_line] - lines, weights[held[is_line]], len(page.graphics)).astype(float)
 
-    counts = np.array(
-        [(g.objects, g.horizontal_rules, g.vertical_rules, g.coverage) for g in page.graphics]
-    ).reshape(-1, 4)
+    counts = np.array([(g.objects, g.horizontal_rules, g.vertical_rules, g.coverage) for g in page.graphics]).reshape(
+        -1, 4
+    )
     lengths = np.array([len(line.text) for line in page.lines])
     columns = (
         *([graphic.kind == kind for graphic in page.graphics] for kind in GraphicKind),
@@ -137,10 +127,8 @@ def _box_features(page: PageContent, boxes: Floats, norms: Norms) -> Iterator[Fl
     yield from np.log1p(np.array([x1 - x0, y1 - y0]) / em) / 2
     for edge in (x0, x1, (x0 + x1) / 2, y1):
         ordered = np.sort(edge)
-        yield (
-            np.log(np.searchsorted(ordered, edge + _ALIGNED) - np.searchsorted(ordered, edge - _ALIGNED)) / 2
-        )
-    repeats = np.array([norms.repeats[identity(token)] - 1 for token in (*page.lines, *page.graphics)])
+        yield (np.log(np.searchsorted(ordered, edge + _ALIGNED) - np.searchsorted(ordered, edge - _ALIGNED)) / 2)
+    repeats = np.array([norms.repeats[key] - 1 for key in identities(page)])
     yield np.minimum(repeats, 2) / 2
     yield repeats / norms.pages
     for value in (two_columns, norms.leading - 1.2, page.quarter_turns != 0):
@@ -152,9 +140,7 @@ def _neighbour_features(page: PageContent, boxes: Floats, neighbours: Ints, norm
     x0, y0, x1, y1 = boxes.T / em
     size = np.array([line.size / em for line in page.lines] + [1.0] * graphics)
     baseline = np.append([line.baseline / em for line in page.lines], y1[len(page.lines) :])
-    first_word = np.array(
-        [(line.word_boxes[0, 2] - line.box.x0) / em for line in page.lines] + [0.0] * graphics
-    )
+    first_word = np.array([(line.word_boxes[0, 2] - line.box.x0) / em for line in page.lines] + [0.0] * graphics)
     font = np.unique([line.font for line in page.lines] + ["\n"] * graphics, return_inverse=True)[1]
     own = np.arange(len(boxes))
 
@@ -172,9 +158,7 @@ def _neighbour_features(page: PageContent, boxes: Floats, neighbours: Ints, norm
                 _squash(8 * (pitch / np.minimum(size, size[other]) - norms.leading)),
                 _squash(4 * (pitch / size - 1.2)),
                 _squash(8 * (pitch - pitch[other])),
-                _squash(
-                    margin - x1[upper] - first_word[lower]
-                ),  # would the lower line's first word have fitted?
+                _squash(margin - x1[upper] - first_word[lower]),  # would the lower line's first word have fitted?
                 *likeness,
             ]
         elif side in (Side.LEFT, Side.RIGHT):

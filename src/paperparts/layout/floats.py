@@ -28,9 +28,7 @@ def assemble_floats(pieces: list[Piece]) -> list[Piece]:
     obstacles = captions + [piece for piece in pieces if piece.is_prose]
     divisible = (*FLOATS, Label.FORMULA, LISTING)
     pieces = [
-        part
-        for piece in pieces
-        for part in (cut_clear_of(piece, obstacles) if piece.label in divisible else [piece])
+        part for piece in pieces for part in (cut_clear_of(piece, obstacles) if piece.label in divisible else [piece])
     ]
 
     floats = _seeds(pieces, captions, obstacles)
@@ -54,9 +52,7 @@ def _with_missed_captions(pieces: list[Piece]) -> list[Piece]:
     bodies = [piece.box for piece in pieces if piece.label in FLOATS]
 
     def is_caption(piece: Piece) -> bool:
-        starts_as_one = (
-            piece.label in (Label.TEXT, Label.TITLE, Label.FOOTNOTE) and caption_cues(piece.opening)[2]
-        )
+        starts_as_one = piece.label in (Label.TEXT, Label.TITLE, Label.FOOTNOTE) and caption_cues(piece.opening)[2]
         return starts_as_one and any(
             max(piece.box.gaps(body)) < _NEAR and piece.box.gaps(body)[0] < 0 for body in bodies
         )
@@ -70,14 +66,8 @@ def _with_whole_captions(pieces: list[Piece]) -> list[Piece]:
     for piece in sorted(pieces, key=lambda piece: (not piece.prefix, piece.box.y0)):
         for place, caption in enumerate(kept if piece.label == Label.CAPTION and not piece.prefix else ()):
             across, down = caption.box.gaps(piece.box)
-            below = (
-                across < 0
-                and down < _CAPTION_LINE_GAP + piece.lines[0].size
-                and piece.box.y1 > caption.box.y0
-            )
-            beside = (
-                down < 0 and across < _NEAR and len(caption.opening) < 16 and piece.box.x0 > caption.box.x0
-            )
+            below = across < 0 and down < _CAPTION_LINE_GAP + piece.lines[0].size and piece.box.y1 > caption.box.y0
+            beside = down < 0 and across < _NEAR and len(caption.opening) < 16 and piece.box.x0 > caption.box.x0
             if caption.prefix and (below or beside):
                 kept[place] = caption.joined(piece)
                 break
@@ -91,9 +81,7 @@ def _seeds(pieces: list[Piece], captions: list[Piece], obstacles: list[Piece]) -
     costs = {}
     for piece in pieces:
         is_picture = (
-            piece.label == NO_BOX
-            and not piece.lines
-            and min(piece.box.width, piece.box.height) > _SMALLEST_FLOAT
+            piece.label == NO_BOX and not piece.lines and min(piece.box.width, piece.box.height) > _SMALLEST_FLOAT
         )
         for caption in captions if piece.label in (*FLOATS, LISTING, Label.FORMULA) or is_picture else ():
             way = _between(piece.box, caption.box)
@@ -101,13 +89,8 @@ def _seeds(pieces: list[Piece], captions: list[Piece], obstacles: list[Piece]) -
                 continue
             if piece.label in FLOATS:
                 extra = _FRAGMENT_COST * (piece.box.area < _SMALLEST_FLOAT**2)
-                costs[caption, piece] = (
-                    link_cost(piece.label, piece.box, caption.box, caption.opening) + extra
-                )
-            elif (
-                max(piece.box.gaps(caption.box)) < _NEAR
-                and caption.box.overlap(piece.box) < 0.5 * caption.box.area
-            ):
+                costs[caption, piece] = link_cost(piece.label, piece.box, caption.box, caption.opening) + extra
+            elif max(piece.box.gaps(caption.box)) < _NEAR and caption.box.overlap(piece.box) < 0.5 * caption.box.area:
                 costs[caption, piece] = (
                     link_cost(_kind(caption), piece.box, caption.box, caption.opening) + _STAND_IN_COST
                 )
@@ -121,9 +104,7 @@ def _halved(
     for left, right in permutations(captions, 2):
         for body in (floats.get(left), floats.get(right)) if left.box.x1 <= right.box.x0 else ():
             if body and all(_lies_over(body.box, caption.box) for caption in (left, right)):
-                parts = [piece for piece in pieces if piece is not body] + cut_between(
-                    body, left.box, right.box
-                )
+                parts = [piece for piece in pieces if piece is not body] + cut_between(body, left.box, right.box)
                 again = _seeds(parts, captions, obstacles)
                 if len(parts) > len(pieces) and len(again) >= len(floats):
                     return parts, again
@@ -149,19 +130,13 @@ def _grow(floats: _Floats, rest: list[Piece], obstacles: list[Piece]) -> list[Pi
             body = floats[caption]
             box, gap = Box.around([piece.box, body.box]), max(piece.box.gaps(body.box))
             # A caption may sit in a corner of its figure.
-            crossed = (
-                other for other in obstacles if not (last_chance and other is caption and gap < _NEAR / 2)
-            )
+            crossed = (other for other in obstacles if not (last_chance and other is caption and gap < _NEAR / 2))
             if piece in left and (
                 piece.is_inside(body.box, 0.8)
                 or (
                     (piece.label == body.label or gap < (_NEAR if piece.label in FLOATS else _NEAR / 3))
-                    and not any(
-                        other.is_crossed_by(box) and not other.is_crossed_by(body.box) for other in crossed
-                    )
-                    and not any(
-                        other.box.overlap(box.grown(-3)) for other in floats.values() if other is not body
-                    )
+                    and not any(other.is_crossed_by(box) and not other.is_crossed_by(body.box) for other in crossed)
+                    and not any(other.box.overlap(box.grown(-3)) for other in floats.values() if other is not body)
                 )
             ):
                 floats[caption] = body.joined(piece)
@@ -196,14 +171,10 @@ def _belongs(piece: Piece, body: Piece, caption: Piece) -> bool:
 
 def _uncaptioned(pieces: list[Piece], obstacles: list[Piece]) -> list[Piece]:
     loose: list[Piece] = []
-    for piece in sorted(
-        (piece for piece in pieces if piece.label in FLOATS), key=lambda piece: -piece.box.area
-    ):
+    for piece in sorted((piece for piece in pieces if piece.label in FLOATS), key=lambda piece: -piece.box.area):
         for place, other in enumerate(loose):
             close = max(piece.box.gaps(other.box)) < (2 * _NEAR if piece.label == other.label else 0)
-            if close and not any(
-                obstacle.is_crossed_by(Box.around([piece.box, other.box])) for obstacle in obstacles
-            ):
+            if close and not any(obstacle.is_crossed_by(Box.around([piece.box, other.box])) for obstacle in obstacles):
                 loose[place] = other.joined(piece)
                 break
         else:

@@ -6,6 +6,7 @@ from paperparts.core.arrays import Floats, Ints, components, split_by_group
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
 from paperparts.core.page import Area, PageContent
+from paperparts.layout.cutting import cut_at_words
 from paperparts.layout.features import Tokens
 from paperparts.layout.floats import assemble_floats
 from paperparts.layout.neighbours import LINKED_SIDES, Side
@@ -21,13 +22,16 @@ _TEXT_ONLY = set(Label) - {*FLOATS, Label.FORMULA}  # graphics do not count towa
 _NUMBER_WIDTH = 36  # points; a formula piece this narrow is an equation's number
 
 
-def find_areas(
-    page: PageContent, tokens: Tokens, names: list[str], classes: Floats, links: Floats
-) -> list[Area]:
+def find_areas(page: PageContent, tokens: Tokens, names: list[str], classes: Floats, links: Floats) -> list[Area]:
     """`classes` holds each token's probabilities of the `names`; `links`, those of its sides."""
     pieces = assemble_floats(_linked_pieces(page, tokens, names, classes, links))
     pieces = _stacked(_without_nested([piece for piece in pieces if piece.label != NO_BOX]))
-    return list(map(_area, pieces))
+    texts = [piece.box for piece in pieces if piece.label == Label.TEXT]
+    return [
+        _area(part)
+        for piece in pieces
+        for part in (cut_at_words(piece, texts) if piece.label == Label.FORMULA else [piece])
+    ]
 
 
 def _area(piece: Piece) -> Area:
@@ -36,22 +40,16 @@ def _area(piece: Piece) -> Area:
     return Area(label, box, piece.score, list(piece.lines), list(piece.graphics), piece.label == LISTING)
 
 
-def _linked_pieces(
-    page: PageContent, tokens: Tokens, names: list[str], classes: Floats, links: Floats
-) -> list[Piece]:
+def _linked_pieces(page: PageContent, tokens: Tokens, names: list[str], classes: Floats, links: Floats) -> list[Piece]:
     others, own = tokens.neighbours[:, :LINKED_SIDES], np.arange(len(classes))[:, None]
     strength = np.where(others[others, _OPPOSITE] == own, (links + links[others, _OPPOSITE]) / 2, links)
     group = _groups(others, strength, names, classes)
 
     votes = np.zeros((group.max() + 1, len(names)))
-    np.add.at(
-        votes, group, classes * np.sqrt(tokens.boxes[:, 2:] - tokens.boxes[:, :2] + 1).prod(axis=1)[:, None]
-    )
+    np.add.at(votes, group, classes * np.sqrt(tokens.boxes[:, 2:] - tokens.boxes[:, :2] + 1).prod(axis=1)[:, None])
     # A piece of text is as doubtful as the least certain link or cut above or below any of its lines.
     certainty = np.ones(len(votes))
-    np.minimum.at(
-        certainty, group, np.where(others == own, 1, np.maximum(strength, 1 - strength))[:, :2].min(axis=1)
-    )
+    np.minimum.at(certainty, group, np.where(others == own, 1, np.maximum(strength, 1 - strength))[:, :2].min(axis=1))
 
     pieces, count = [], len(page.lines)
     shares = (votes.max(axis=1) / votes.sum(axis=1)).tolist()
@@ -72,9 +70,7 @@ def _groups(others: Ints, strength: Floats, names: list[str], classes: Floats) -
     best = classes.argmax(axis=1)
     guarded = np.array([name in (*FLOATS, Label.CAPTION) for name in names])[best]
     agreement = np.einsum("tc,tsc->ts", classes, classes[others])
-    agree = (best[:, None] == best[others]) | (
-        (agreement > _MIN_AGREEMENT) & ~(guarded[:, None] & guarded[others])
-    )
+    agree = (best[:, None] == best[others]) | ((agreement > _MIN_AGREEMENT) & ~(guarded[:, None] & guarded[others]))
     boxed = best != names.index(NO_BOX)
     token, side = np.nonzero((strength > 0.5) & agree & boxed[:, None] & boxed[others])
     return components(len(classes), token, others[token, side])
@@ -85,9 +81,7 @@ def _without_nested(pieces: list[Piece]) -> list[Piece]:
     kept: list[Piece] = []
     for piece in sorted(pieces, key=lambda piece: -piece.box.area):
         stands_alone = piece.label in (*FLOATS, LISTING) or piece.prefix
-        hosts = [
-            place for place, other in enumerate(kept) if not stands_alone and piece.is_inside(other.box, 0.7)
-        ]
+        hosts = [place for place, other in enumerate(kept) if not stands_alone and piece.is_inside(other.box, 0.7)]
         if hosts:
             kept[hosts[-1]] = kept[hosts[-1]].joined(piece)
         else:
@@ -112,10 +106,5 @@ def _may_stack(above: Piece, below: Piece, pieces: list[Piece]) -> bool:
     is_numbering = above.label == Label.FORMULA and down < 0 and right.width < _NUMBER_WIDTH < left.width
     if down > _STACKING[above.label] or (across > 0 and above.label != Label.AUTHOR and not is_numbering):
         return False
-    joined, others = (
-        Box.around([above.box, below.box]),
-        [other.box for other in pieces if other.label != above.label],
-    )
-    # A short word such as "and" parts two formulas from the margin.
-    gap = Box(joined.x0 - 150, above.box.y1 - 3, joined.x1, below.box.y0 + 3)
-    return not any(joined.grown(-2).overlap(box) or gap.overlap(box) > 0.9 * box.area for box in others)
+    joined = Box.around([above.box, below.box]).grown(-2)
+    return not any(joined.overlap(other.box) for other in pieces if other.label != above.label)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from paperparts.core.geometry import Box
-from paperparts.core.page import Graphic, Line, PageContent
+from paperparts.core.page import Line, PageContent
 
 _PROSE_LENGTH = 30  # characters
 _SAME_PLACE = 8  # points
@@ -23,15 +23,16 @@ class Norms:
     column_width: float
     text_area: Box
     font_shares: dict[tuple[str, float], float]  # of all characters, by font and size
-    repeats: Counter[object]  # on how many pages each `identity` occurs
+    repeats: Counter[object]  # on how many pages each of the `identities` occurs
     pages: int
 
 
-def identity(token: Line | Graphic) -> object:
-    """Equal for a running head or a logo on different pages."""
-    if isinstance(token, Line):
-        return _DIGITS.sub("0", token.text), round(token.baseline / _SAME_PLACE)
-    return round(token.box.width), round(token.box.height), round(token.box.y0 / _SAME_PLACE)
+def identities(page: PageContent) -> list[object]:
+    """A key for each token, equal for a running head or a logo on different pages."""
+    return [
+        *((_DIGITS.sub("0", line.text), round(line.baseline / _SAME_PLACE)) for line in page.lines),
+        *((round(each.box.width), round(each.box.height), round(each.box.y0 / _SAME_PLACE)) for each in page.graphics),
+    ]
 
 
 def font_key(line: Line) -> tuple[str, float]:
@@ -62,12 +63,9 @@ def measure(pages: list[PageContent]) -> Norms:
         leading=float(np.quantile([pitch for pitch in pitches if 0.8 < pitch < 3] or [1.2], 0.4)),
         column_width=max(float(np.quantile(boxes[:, 2] - boxes[:, 0], 0.7)), size),
         text_area=Box(
-            *np.quantile(boxes[:, :2], 0.01, axis=0).tolist(),
-            *np.quantile(boxes[:, 2:], 0.99, axis=0).tolist(),
+            *np.quantile(boxes[:, :2], 0.01, axis=0).tolist(), *np.quantile(boxes[:, 2:], 0.99, axis=0).tolist()
         ),
         font_shares={key: count / total for key, count in characters.items()},
-        repeats=Counter(
-            key for page in pages for key in {*map(identity, page.lines), *map(identity, page.graphics)}
-        ),
+        repeats=Counter(key for page in pages for key in set(identities(page))),
         pages=len(pages),
     )

@@ -64,6 +64,4 @@ class Piece:
 
     def is_crossed_by(self, box: Box) -> bool:
         """Judged line by line, since a paragraph may wrap around a figure."""
-        return bool(box.overlap(self.box)) and any(
-            box.overlap(line.box) > 0.3 * line.box.area for line in self.lines
-        )
+        return bool(box.overlap(self.box)) and any(box.overlap(line.box) > 0.3 * line.box.area for line in self.lines)

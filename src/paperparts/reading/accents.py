@@ -10,8 +10,8 @@ from paperparts.reading.glyphs import GlyphTable
 
 _COMBINING = dict(
     zip(
-        map(ord, "`´ˆ˜¯˘˙¨˚˝ˇ¸˛\u0338"),
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0338",
+        map(ord, "`´ˆ˜¯˘˙¨˚˝ˇ¸˛\u0338\u20d7\u0302\u0303"),
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0338\u20d7\u0302\u0303",
         strict=True,
     )
 )
@@ -33,11 +33,7 @@ def compose(glyphs: GlyphTable, row: Ints) -> Ints:
     for accent in np.flatnonzero(np.isin(codes, list(_COMBINING)) & keep).tolist():
         middle = glyphs["ink"][accent, ::2].mean()
         for base in (accent + 1, accent - 1):
-            if (
-                0 <= base < len(glyphs)
-                and row[base] == row[accent]
-                and cells[base, 0] < middle < cells[base, 2]
-            ):
+            if 0 <= base < len(glyphs) and row[base] == row[accent] and cells[base, 0] < middle < cells[base, 2]:
                 mark = _COMBINING.get(codes[accent], chr(codes[accent]))
                 letter = _accented(chr(codes[base]), mark)
                 _absorb(glyphs, base, accent)
@@ -50,9 +46,7 @@ def compose(glyphs: GlyphTable, row: Ints) -> Ints:
 
 def compose_text(text: str) -> str:
     """For text in TeX's drawing order, where an accent comes before its letter."""
-    return re.sub(
-        r"([`´ˆ˜¨˚ˇ])([A-Za-zı])", lambda match: _accented(match[2], _COMBINING[ord(match[1])]), text
-    )
+    return re.sub(r"([`´ˆ˜¨˚ˇ])([A-Za-zı])", lambda match: _accented(match[2], _COMBINING[ord(match[1])]), text)
 
 
 def _accented(letter: str, mark: str) -> str:

@@ -39,16 +39,13 @@ def results(name: str, *arguments: Argument, dtype: DTypeLike = np.int64) -> NDA
     return np.array(list(map(function(name), *map(_values, arguments))), dtype=dtype)
 
 
-def outputs(
-    name: str, *arguments: Argument, dtype: DTypeLike, width: int, struct: bool = False
-) -> NDArray[Any]:
+def outputs(name: str, *arguments: Argument, dtype: DTypeLike, width: int, struct: bool = False) -> NDArray[Any]:
     """What each call writes to its last parameters: `width` pointers, or one struct of `width` fields."""
     count = next(len(argument) for argument in arguments if not isinstance(argument, int))
     table = np.zeros((count, width), dtype=dtype)
     start, step = table.ctypes.data, width * table.itemsize
     pointers = [
-        range(start + field * table.itemsize, start + table.nbytes, step)
-        for field in range(1 if struct else width)
+        range(start + field * table.itemsize, start + table.nbytes, step) for field in range(1 if struct else width)
     ]
     list(map(function(name), *map(_values, arguments), *pointers))
     return table

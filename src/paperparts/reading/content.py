@@ -26,7 +26,7 @@ def read_content(page: pypdfium2.PdfPage) -> PageContent:
 
     turns = int(np.bincount(glyphs.table["direction"], minlength=OBLIQUE)[:OBLIQUE].argmax())
     lines = read_lines(glyphs, turns, width, height)
-    graphics = read_graphics(objects, turned(objects.boxes, turns, width, height), width * height)
+    graphics, rules = read_graphics(objects, turned(objects.boxes, turns, width, height), width * height)
     scans = [g for g in graphics if g.kind == GraphicKind.IMAGE and g.box.area > _SCAN_AREA * width * height]
 
     source: TextSource = "ocr_layer" if is_ocr_layer else "pdf"
@@ -38,7 +38,7 @@ def read_content(page: pypdfium2.PdfPage) -> PageContent:
         width, height = height, width
     lines = [lines[index] for index in reading_order([line.box for line in lines])]
     graphics.sort(key=lambda graphic: (graphic.box.y0, graphic.box, graphic.kind))
-    return PageContent(width, height, turns, source, lines, graphics)
+    return PageContent(width, height, turns, source, lines, graphics, rules)
 
 
 def _without_inline(graphics: list[Graphic], lines: list[Line]) -> list[Graphic]:

@@ -16,9 +16,7 @@ def excerpt(source: pypdfium2.PdfDocument, index: int, box: Box, quarter_turns: 
     """The rest of the page is removed. PDFium cannot write every kind of content back, though:
     where the removal would change the picture, the rest stays in the file, cropped away."""
     cropped, pruned = (_cropped(source, index, box, quarter_turns, prune) for prune in (False, True))
-    before, after = (
-        document[0].render(may_draw_forms=False).to_numpy().astype(int) for document in (cropped, pruned)
-    )
+    before, after = (document[0].render(may_draw_forms=False).to_numpy().astype(int) for document in (cropped, pruned))
     faithful = (np.abs(before - after).max(axis=2) > _SAME_PIXEL).mean() < _CHANGED_SHARE
     (cropped if faithful else pruned).close()
     return pruned if faithful else cropped
@@ -40,13 +38,7 @@ def _cropped(
     for annotation in reversed(range(raw.FPDFPage_GetAnnotCount(page.raw))):
         raw.FPDFPage_RemoveAnnot(page.raw, annotation)
     bounds = transformed(as_array([box]), np.linalg.inv(display_matrix(page)))[0].tolist()
-    for set_box in (
-        page.set_mediabox,
-        page.set_cropbox,
-        page.set_trimbox,
-        page.set_bleedbox,
-        page.set_artbox,
-    ):
+    for set_box in (page.set_mediabox, page.set_cropbox, page.set_trimbox, page.set_bleedbox, page.set_artbox):
         set_box(*bounds)
     page.set_rotation((page.get_rotation() + 90 * quarter_turns) % 360)
     page.close()

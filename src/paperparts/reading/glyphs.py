@@ -40,6 +40,7 @@ _SPACES = np.array([9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x205F,
 _SPELLINGS = {
     0xAD: "-",
     **dict(enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"), start=0xFB00)),
+    **dict.fromkeys(range(0xFE00, 0xFE10), ""),  # with which pdfTeX tells the sizes of a symbol apart
     **PRIVATE_SYMBOLS,
 }
 _HIDDEN_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
@@ -144,16 +145,17 @@ def _spelled(table: GlyphTable, fonts: list[Font], text: int, indices: Ints, vis
 
     markers = np.flatnonzero(codes == _LINE_END_HYPHEN)
     hyphens = markers[results("FPDFText_IsHyphen", text, indices[markers]) == 1]
-    unmapped = np.array([bool(font.fallback) for font in fonts])[table["font"]]
+    unmapped = np.array([bool(font.fallback or font.style & Style.MATH) for font in fonts])[table["font"]]
     unmapped[unmapped] = results("FPDFText_HasUnicodeMapError", text, indices[unmapped]) == 1
     unmapped[hyphens], codes[hyphens] = False, ord("-")
 
     unusual = (codes < 32) | ((codes >= 0x7F) & (codes <= 0xAD)) | (codes >= 0xD800) | (codes >> 1 == 0x1014)
+    unusual |= np.array([bool(font.alphabet) for font in fonts])[table["font"]] & (codes < 0x7F)
     spellings = {}
     for index in np.flatnonzero((unusual | unmapped) & (copies > 0)).tolist():
         code = int(codes[index])
-        fallback = fonts[table["font"][index]].fallback.get(code) if unmapped[index] else None
-        spellings[index] = fallback or _SPELLINGS.get(code) or _printable(code)
+        own = fonts[table["font"][index]].spell(code, unmapped[index])
+        spellings[index] = _SPELLINGS.get(code, own or _printable(code))
         copies[index] = len(spellings[index])
 
     spelled = table.take(np.repeat(np.arange(len(table)), copies))

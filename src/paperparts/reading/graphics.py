@@ -16,8 +16,8 @@ _PANEL_SEGMENTS = 48  # enough for the outline of a frame with round corners
 _BACKDROP_AREA = 0.9  # of the page
 
 
-def read_graphics(objects: PageObjects, boxes: Floats, page_area: float) -> list[Graphic]:
-    """`boxes` are those of `objects`, in the coordinates wanted."""
+def read_graphics(objects: PageObjects, boxes: Floats, page_area: float) -> tuple[list[Graphic], Floats]:
+    """The graphics, and the boxes of all rules. `boxes` are those of `objects`, in the coordinates wanted."""
     inked = objects.inked_graphics()
     boxes, types, handles = boxes[inked], objects.kinds[inked], objects.handles[inked]
     kinds = np.where(types == raw.FPDF_PAGEOBJ_IMAGE, GraphicKind.IMAGE, GraphicKind.DRAWING)
@@ -31,7 +31,9 @@ def read_graphics(objects: PageObjects, boxes: Floats, page_area: float) -> list
         own = boxes[(kinds == kind) & ~page_colour]
         if len(own):
             graphics += _summaries(own, _alike(own) if kind == GraphicKind.PANEL else touching(own), kind)
-    return graphics
+    sides = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1)
+    rules = boxes[(sides[:, 0] < _RULE_THICKNESS) & (sides[:, 1] > 1.5 * sides[:, 0])]
+    return graphics, rules[np.lexsort(rules.T)]
 
 
 def touching(boxes: Floats) -> Ints:

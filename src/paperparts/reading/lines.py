@@ -7,14 +7,15 @@ import numpy as np
 
 from paperparts.core.arrays import Floats, Ints, Mask, group_medians
 from paperparts.core.geometry import as_boxes, points_within, run_unions, turned
-from paperparts.core.page import Line
+from paperparts.core.page import Line, Style
 from paperparts.reading.accents import compose
 from paperparts.reading.fonts import Font
 from paperparts.reading.glyphs import OBLIQUE, Glyphs, GlyphTable
-from paperparts.reading.rows import gaps_before, sort_into_rows
+from paperparts.reading.rows import baselines_of, gaps_before, sort_into_rows
 
 # Distances are in ems.
 WORD_GAP = 0.13  # between text objects; within one, PDFium knows the font's own space
+_OVERHANG = 0.08
 _CERTAIN_WORD_GAP = 0.3
 _NARROWEST_GUTTER = 0.7
 _WIDEST_SPACE = 1.7
@@ -47,7 +48,10 @@ def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[
     gap = gaps_before(glyphs["cell"][:, 0], glyphs["cell"][:, 2], row) / np.maximum(size, np.roll(size, 1))
 
     together = glyphs["follows"] & (glyphs["object"] == np.roll(glyphs["object"], 1))
-    new_word = gap > np.where(together, np.where(glyphs["spaced"], -0.1, _CERTAIN_WORD_GAP), WORD_GAP)
+    # PDFium widens a cell to its ink, and an f hangs over into the space after it, or in italics before it.
+    is_f = (glyphs["code"] == ord("f")) & (glyphs["style"] & Style.MATH == 0)
+    overhang = _OVERHANG * (np.roll(is_f, 1) | (is_f & (glyphs["style"] & Style.ITALIC > 0)))
+    new_word = gap > np.where(together, np.where(glyphs["spaced"], -0.1, _CERTAIN_WORD_GAP), WORD_GAP - overhang)
     new_line = _line_starts(glyphs, baseline, gap)
     line = np.cumsum(new_line) - 1
 
@@ -56,6 +60,8 @@ def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[
     codes, styles = np.full(places[-1] + 1, ord(" "), "<u4"), np.zeros(places[-1] + 1, np.uint8)
     codes[places], styles[places] = glyphs["code"], glyphs["style"]
     text, style_bytes = codes.tobytes().decode("utf-32-le"), styles.tobytes()
+    geometry = np.zeros((len(codes), 6), np.float32)
+    geometry[places, :4], geometry[places, 4], geometry[places, 5] = glyphs["ink"], baselines_of(glyphs), size
 
     word_boxes = turned(run_unions(glyphs["ink"], np.flatnonzero(new_word)), turns_left, *frame)
     first_words = np.flatnonzero(new_line[new_word])
@@ -68,6 +74,7 @@ def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[
             styles=style_bytes[start : end - 1],
             box=box,
             word_boxes=word_boxes[first_word:last_word],
+            glyphs=geometry[start : end - 1],
             baseline=y if horizontal else box.y1,
             size=em,
             font=fonts[font].name,
@@ -142,6 +149,6 @@ def _line_numbers(numbers: dict[int, int], right: Floats, y: Floats, size: Float
     counting = set()
     for piece, value in numbers.items():
         successor = by_value.get((value + 1, round(right[piece] / 20)))
-        if successor is not None and 0 < y[successor] - y[piece] < 3.5 * size[piece]:
+        if successor is not None and 0 < y[successor] - y[piece] < 3.5 * max(size[piece], size[piece + 1]):
             counting.add(piece)
     return set(numbers) if len(counting) >= max(_MIN_LINE_NUMBERS, 0.6 * len(numbers)) else set()

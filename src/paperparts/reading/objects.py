@@ -25,7 +25,7 @@ class PageObjects:
 
     def inked_graphics(self) -> Mask:
         """The paths, images and shadings that show on white paper."""
-        inked = are_valid(self.boxes) & (self.kinds != raw.FPDF_PAGEOBJ_TEXT)
+        inked: Mask = are_valid(self.boxes) & (self.kinds != raw.FPDF_PAGEOBJ_TEXT)
         inked &= self.kinds != raw.FPDF_PAGEOBJ_FORM
         paths = np.flatnonzero(inked & (self.kinds == raw.FPDF_PAGEOBJ_PATH))
         filled, stroked = outputs("FPDFPath_GetDrawMode", self.handles[paths], dtype=np.int32, width=2).T

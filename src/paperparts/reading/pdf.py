@@ -71,28 +71,31 @@ class Pdf:
 
     def render(self, index: int, dpi: float, box: Box | None = None) -> Image.Image:
         """A picture of the displayed page, or of a box on it, without readers' annotations."""
-        return self._render(index, dpi, box)[0]
+        return self.render_covering(index, dpi, box)[0]
 
     def ink_box(self, index: int, box: Box, dpi: float = 72) -> Box | None:
         """The box without its white margins; None if it is all white."""
-        picture, covered = self._render(index, dpi, box)
+        picture, covered = self.render_covering(index, dpi, box)
         found = picture.point(([255] * _PAPER_WHITE + [0] * (256 - _PAPER_WHITE)) * 3).getbbox()
         if found is None:
             return None
         edges = np.array(found) * covered.width / picture.width + np.tile(covered[:2], 2)
         return Box(*np.clip(edges, np.tile(box[:2], 2), np.tile(box[2:], 2)).tolist())
 
-    def excerpt(self, index: int, box: Box, quarter_turns: int = 0) -> bytes:
-        """A box on a displayed page as a PDF, turned clockwise."""
-        with _PDFIUM, excerpt(self._document, index, box, quarter_turns) as document:
-            return _saved(document)
+    def excerpt(self, *parts: tuple[int, Box, int]) -> bytes:
+        """A PDF with a page for each part: a page's index, a box on it, and clockwise quarter turns."""
+        with _PDFIUM, pypdfium2.PdfDocument.new() as whole:
+            for part in parts:
+                with excerpt(self._document, *part) as document:
+                    whole.import_pages(document)
+            return _saved(whole)
 
     def rewritten(self) -> bytes:
         """The file as PDFium writes it: compressed, with its lengths and offsets worked out afresh."""
         with _PDFIUM:
             return _saved(self._document)
 
-    def _render(self, index: int, dpi: float, box: Box | None) -> tuple[Image.Image, Box]:
+    def render_covering(self, index: int, dpi: float, box: Box | None) -> tuple[Image.Image, Box]:
         """The picture, and the box that its whole pixels cover."""
         with self._page(index) as page:
             width, height = page.get_size()
@@ -103,9 +106,7 @@ class Pdf:
             bitmap = pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)
             bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
             matrix, window = raw.FS_MATRIX(scale, 0, 0, scale, -left, -top), raw.FS_RECTF(0, 0, *size)
-            raw.FPDF_RenderPageBitmapWithMatrix(
-                bitmap, page, matrix, window, raw.FPDF_RENDER_LIMITEDIMAGECACHE
-            )
+            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, window, raw.FPDF_RENDER_LIMITEDIMAGECACHE)
             picture = Image.frombytes("RGB", size, bitmap.buffer, "raw", "BGRX", bitmap.stride)
             bitmap.close()
             return picture, Box(*(edge / scale for edge in (left, top, left + size[0], top + size[1])))

@@ -21,7 +21,7 @@ def sort_into_rows(glyphs: GlyphTable) -> tuple[GlyphTable, Ints, Floats]:
 
     Scripts, accents and drop capitals join the row that they belong to, and scripts get their Style.
     """
-    baseline, size, left = _baselines(glyphs), glyphs["size"], glyphs["cell"][:, 0]
+    baseline, size, left = baselines_of(glyphs), glyphs["size"], glyphs["cell"][:, 0]
     row = _rows(baseline, size)
     order = np.lexsort((left, row))
     glyphs, row, baseline = glyphs.take(order), row[order], baseline[order]
@@ -53,7 +53,7 @@ def gaps_before(left: Floats, right: Floats, row: Ints) -> Floats:
     return np.where(changes(row), np.inf, left - np.roll(reach, 1))
 
 
-def _baselines(glyphs: GlyphTable) -> Floats:
+def baselines_of(glyphs: GlyphTable) -> Floats:
     """TeX's large operators and roots hang from their origin, so they are placed by their middle."""
     origin, size, top, bottom = glyphs["origin"][:, 1], glyphs["size"], *glyphs["ink"][:, 1::2].T
     hanging = (top > origin - 0.2 * size) & (bottom > origin + 0.55 * size)
@@ -97,9 +97,7 @@ def _hosts(glyphs: GlyphTable, baselines: Floats, rows: Ints, starts: Ints) -> I
     large = size > _DROP_CAPITAL_SIZE * np.median(glyphs["size"])
     for capital in np.flatnonzero((lengths == 1) & large).tolist():
         top = glyphs["ink"][starts[capital], 1]
-        beside = (
-            (np.abs(left - right[capital]) < size) & (baseline > top) & (baseline < baseline[capital] + 1)
-        )
+        beside = (np.abs(left - right[capital]) < size) & (baseline > top) & (baseline < baseline[capital] + 1)
         beside &= (size * _DROP_CAPITAL_SIZE < size[capital]) & (lengths > 1)
         if beside.sum() > 1 and chr(glyphs["code"][starts[capital]]).isupper():
             host[host == capital] = np.flatnonzero(host == capital)

@@ -31,10 +31,7 @@ def no_progress(done: int, total: int) -> None:
 
 
 def run_jobs(
-    function: Callable[[Job], Result],
-    jobs: Iterable[Job],
-    workers: int | None,
-    time_limit: float | None = None,
+    function: Callable[[Job], Result], jobs: Iterable[Job], workers: int | None, time_limit: float | None = None
 ) -> Generator[tuple[Job, Result | Failure], None, None]:
     """Yield each job with its outcome as it ends. By default there is a worker for each core."""
     if workers is not None and workers < 1:
@@ -46,9 +43,7 @@ def run_jobs(
     # Workers inherit this; without it, NumPy starts a spinning thread for every core in each of them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPool(
-        min(workers or _cores(), len(first)), _JOBS_PER_WORKER, _prepare_worker, context=context
-    )
+    pool = ProcessPool(min(workers or _cores(), len(first)), _JOBS_PER_WORKER, _prepare_worker, context=context)
     submit = partial(pool.submit, _guarded, time_limit, function)
     try:
         running = {submit(job): job for job in first}

@@ -30,7 +30,7 @@ def link_cost(label: str, box: Box, caption_box: Box, caption_text: str) -> floa
     kind = prefix.kind if prefix else label.lower()
     cost: float = _UNNUMBERED if prefix is None else _OTHER_KIND * (kind != label.lower())
     across, down = box.gaps(caption_box)
-    if across < 0 and across < down or across < -0.5 * min(box.width, caption_box.width):
+    if (across < 0 and across < down) or across < -0.5 * min(box.width, caption_box.width):
         side = "above" if caption_box.y0 + caption_box.y1 < box.y0 + box.y1 else "below"
         uncovered = 1 + across / max(min(box.width, caption_box.width), 1)
         return cost + max(down, 0) + _UNUSUAL_SIDE.get((kind, side), 0) + 40 * uncovered
@@ -54,9 +54,7 @@ def cheapest_pairs(costs: dict[tuple[Key, Value], float]) -> dict[Key, Value]:
             for cost, body in cheapest
             if body not in pairs.values()
         ]
-        beam = sorted(longer + [(total + _MAX_COST, pairs) for total, pairs in beam], key=itemgetter(0))[
-            :_BEAM
-        ]
+        beam = sorted(longer + [(total + _MAX_COST, pairs) for total, pairs in beam], key=itemgetter(0))[:_BEAM]
     return beam[0][1]
 
 

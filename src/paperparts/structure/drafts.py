@@ -70,10 +70,11 @@ class Draft:
         return [Place(page, pages[page].to_displayed(box)) for page, box in boxes]
 
 
-def rows_of(lines: list[Line], page: int, column: Box) -> list[Row]:
+def rows_of(lines: list[Line], page: int, column: Box, tolerance: float = 0.6) -> list[Row]:
+    """Baselines within `tolerance` ems are one."""
     groups: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
-        if groups and line.baseline - groups[-1][0].baseline < 0.6 * max(line.size, groups[-1][0].size):
+        if groups and line.baseline - groups[-1][0].baseline < tolerance * max(line.size, groups[-1][0].size):
             groups[-1].append(line)
         else:
             groups.append([line])

@@ -6,16 +6,9 @@ from collections import defaultdict
 from paperparts.core.document import Block, Caption, Figure, Mention, Word
 from paperparts.core.geometry import as_boxes
 from paperparts.core.page import PageContent
+from paperparts.structure.continuations import number_of
 from paperparts.structure.drafts import Draft
-from paperparts.structure.mentions import mentioned
-from paperparts.structure.numbering import caption_prefix
-
-_PROSE = ("abstract", "paragraph", "list_item")
-
-
-def number_of(draft: Draft) -> str | None:
-    prefix = caption_prefix(draft.caption.opening) if draft.caption else None
-    return prefix.number if prefix else None
+from paperparts.structure.mentions import mentioned_in
 
 
 def float_ids(drafts: list[Draft]) -> dict[Draft, str]:
@@ -24,9 +17,9 @@ def float_ids(drafts: list[Draft]) -> dict[Draft, str]:
     taken: dict[str, int] = defaultdict(int)
     for draft in drafts:
         if draft.role in ("figure", "table"):
-            name = re.sub(
-                r"[^a-z0-9]+", "-", f"{draft.role} {number_of(draft) or f'page {draft.page + 1}'}".lower()
-            )[:60]
+            name = re.sub(r"[^a-z0-9]+", "-", f"{draft.role} {number_of(draft) or f'page {draft.page + 1}'}".lower())[
+                :60
+            ]
             taken[name] += 1
             ids[draft] = name if taken[name] == 1 else f"{name}_{taken[name]}"
     return ids
@@ -37,13 +30,13 @@ def figure_records(blocks: dict[Draft, Block], pages: list[PageContent]) -> list
     section = None
     for block in blocks.values():
         section = block.text if block.role == "heading" else section
-        for target in mentioned(block.text) if block.role in _PROSE else ():
+        for target in mentioned_in(block):
             mentions[target].append(Mention(block.text, section))
 
     figures = []
     for draft, block in blocks.items():
         if block.role == "figure" or block.role == "table":
-            (place, *continued), page = block.regions, pages[draft.page]
+            place, *continued = block.regions
             figures.append(
                 Figure(
                     id=block.id,
@@ -51,19 +44,22 @@ def figure_records(blocks: dict[Draft, Block], pages: list[PageContent]) -> list
                     number=number_of(draft),
                     page=place.page,
                     box=place.box,
-                    quarter_turns=page.quarter_turns,
                     continued=continued,
                     caption=_caption(blocks[draft.caption]) if draft.caption else None,
                     mentions=mentions.get((block.role, number_of(draft)), []),
-                    words=[
-                        Word(text, page.to_displayed(box), page.text_source)
-                        for row in draft.rows
-                        for line in row.lines
-                        for text, box in zip(line.text.split(" "), as_boxes(line.word_boxes), strict=True)
-                    ],
+                    words=[word for part in (draft, *draft.more) for word in _words(part, pages[part.page])],
                 )
             )
     return figures
+
+
+def _words(part: Draft, page: PageContent) -> list[Word]:
+    return [
+        Word(text, page.to_displayed(box), "ocr_layer" if page.text_source == "ocr_layer" else "pdf", part.page)
+        for row in part.rows
+        for line in row.lines
+        for text, box in zip(line.text.split(" "), as_boxes(line.word_boxes), strict=True)
+    ]
 
 
 def _caption(block: Block) -> Caption:

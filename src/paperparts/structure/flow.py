@@ -1,6 +1,8 @@
 """Put a paper's areas in reading order, and join the text that runs on across columns and pages."""
 
+import math
 import re
+from itertools import groupby
 
 from paperparts.core.document import Role
 from paperparts.core.geometry import Box
@@ -37,18 +39,37 @@ def ordered(areas: list[Area]) -> list[tuple[Area, Area | None]]:
     ]
     tables = [area.box for area in areas if area.label == Label.TABLE]
 
-    def is_aside(area: Area) -> bool:
-        under_table = any(
-            box.gaps(area.box)[0] < 0 and -2 < area.box.y0 - box.y1 < _TABLE_NOTE_GAP for box in tables
-        )
-        return area.label == Label.FOOTNOTE and not under_table
+    closing = _top_of_closing_references(areas)
+
+    def stage(area: Area) -> int:
+        under_table = any(box.gaps(area.box)[0] < 0 and -2 < area.box.y0 - box.y1 < _TABLE_NOTE_GAP for box in tables)
+        return 2 if area.label == Label.FOOTNOTE and not under_table else int(area.box.y1 > closing)
 
     result = []
-    for aside in (False, True):
-        group = [unit for unit in units if is_aside(unit[0]) == aside]
+    for _, run in groupby(sorted(units, key=lambda unit: stage(unit[0])), key=lambda unit: stage(unit[0])):
+        group = list(run)
         boxes = [Box.around(part.box for part in unit if part) for unit in group]
         result += [group[index] for index in reading_order(boxes)]
     return result
+
+
+def _top_of_closing_references(areas: list[Area]) -> float:
+    """Some journals end both columns of the text, and then start the references in both columns below."""
+    lists = sorted((area.box for area in areas if area.label == Label.CITATION), key=lambda box: box.x0)
+    if len(lists) < 2 or not any(
+        area.label == Label.TEXT
+        and area.box.y1 < lists[-1].y0
+        and area.box.gaps(lists[-1])[0] < 0
+        and area.box.x0 > lists[0].x1
+        for area in areas
+    ):
+        return math.inf
+    headings = [
+        area.box.y0
+        for area in areas
+        if area.label == Label.TITLE and 0 < lists[0].y0 - area.box.y1 < 40 and area.box.x0 < lists[0].x1
+    ]
+    return min(*headings, lists[0].y0, lists[-1].y0) + 1
 
 
 def draft_page(number: int, page: PageContent, units: list[tuple[Area, Area | None]]) -> list[Draft]:
@@ -68,9 +89,7 @@ def draft_page(number: int, page: PageContent, units: list[tuple[Area, Area | No
             drafts.append(drafts[-1].caption)
     used = {id(line) for unit in units for area in unit if area for line in area.lines}
     furniture = [line for line in page.lines if id(line) not in used]
-    return drafts + [
-        Draft("furniture", rows_of([line], number, line.box), number, line.box) for line in furniture
-    ]
+    return drafts + [Draft("furniture", rows_of([line], number, line.box), number, line.box) for line in furniture]
 
 
 def join_broken(drafts: list[Draft]) -> list[Draft]:
@@ -90,12 +109,7 @@ def join_broken(drafts: list[Draft]) -> list[Draft]:
 
 def _goes_on(before: Draft, after: Draft, interrupted: bool, indents: bool) -> bool:
     end, start = before.rows[-1], after.rows[0]
-    moved = (
-        interrupted
-        or start.page != end.page
-        or start.box.y0 < end.box.y0
-        or start.box.gaps(end.column)[0] > 0
-    )
+    moved = interrupted or start.page != end.page or start.box.y0 < end.box.y0 or start.box.gaps(end.column)[0] > 0
     if not moved or abs(start.size / end.size - 1) > 0.06:
         return False
     unfinished = _SENTENCE_END.search(end.text) is None
@@ -113,6 +127,5 @@ def _goes_on(before: Draft, after: Draft, interrupted: bool, indents: bool) -> b
         return False
     is_full = end.column.width > 0.8 * start.column.width and end.shortfall < (8 if unfinished else 0.5)
     return is_full and (
-        unfinished
-        or (indents and before.role == "paragraph" and len(after.rows) > 1 and len(before.rows) > 1)
+        unfinished or (indents and before.role == "paragraph" and len(after.rows) > 1 and len(before.rows) > 1)
     )

@@ -13,37 +13,52 @@ _TOP_LEVEL = re.compile(
     r"(?i)(abstract|introduction|references|bibliography|acknowledge?ments?|discussion|conclusions?|results|"
     r"(materials and )?methods|appendix( [A-Z]\b.*)?)[.:]?"
 )
+_ALWAYS_TOP = re.compile(r"(?i)abstract$|references$|acknowledge?ments?$|appendix\b")
+_FRONT_MATTER = re.compile(r"(?i)(abstract|summary|key ?words|index terms|subjects)$")
+_BODY = ("paragraph", "reference", "list_item")
 _DEEPEST = 4
 
-_Look = tuple[float, bool, bool, bool, bool]
+_Look = tuple[float, bool, bool, bool, bool, bool]
 
 
 def set_heading_levels(drafts: list[Draft]) -> None:
+    starts = {(draft.page, round(row.box.x0)) for draft in drafts if draft.role in _BODY for row in draft.rows[:3]}
+
+    def look_of(heading: Draft) -> _Look:
+        page, x = heading.page, round(heading.box.x0)
+        return _look(
+            heading, flush=any((each, x + dx) in starts for each in (page - 1, page, page + 1) for dx in range(-4, 3))
+        )
+
     headings = [draft for draft in drafts if draft.role == "heading"]
     roman = sum(bool(_ROMAN.match(heading.opening)) and heading.opening[1] != "." for heading in headings) > 0
     levels_by_look: dict[_Look, Counter[int]] = defaultdict(Counter)
     for heading in headings:
         heading.level = _numbered_level(heading, roman)
         if heading.level:
-            levels_by_look[_look(heading)][heading.level] += 1
+            levels_by_look[look_of(heading)][heading.level] += 1
     known = {look: levels.most_common(1)[0][0] for look, levels in levels_by_look.items()}
 
     # The standard sections set the top level, so that a larger banner or two cannot push everything down.
-    standard = Counter(_look(heading) for heading in headings if _TOP_LEVEL.fullmatch(heading.opening))
+    standard = Counter(look_of(heading) for heading in headings if _TOP_LEVEL.fullmatch(heading.opening))
     if standard and 1 not in known.values():
         known[max(standard, key=lambda look: (standard[look] > 1, look))] = 1
-    level = 0 if not known else 1
-    top = max((look for look in known if known[look] == 1), default=None)
-    first_top = next((index for index, heading in enumerate(headings) if _look(heading) == top), 0)
-    in_body = {_look(heading) for heading in headings[first_top:]}
-    for look in sorted(in_body, reverse=True):
-        level = known.get(look) or (1 if top and look > top else min(level + 1, _DEEPEST))
-        known[look] = level
+
+    # A new look is one level under the nearest open heading that is at least as large.
+    open_headings: list[tuple[_Look, int]] = []
     for heading in headings:
-        is_standard = _TOP_LEVEL.fullmatch(heading.opening) and heading.opening.lower().startswith(
-            ("abs", "ref", "ack", "app")
+        look = look_of(heading)
+        above = [level for other, level in open_headings if other[0] >= look[0] and other != look]
+        level = heading.level or (1 if _ALWAYS_TOP.match(heading.opening) else known.get(look))
+        heading.level = level or min(max(above, default=0) + 1, _DEEPEST)
+        if above or not known:
+            known.setdefault(look, heading.level)
+        is_front_matter = _FRONT_MATTER.match(heading.opening)
+        open_headings = (
+            []
+            if is_front_matter
+            else [*(each for each in open_headings if each[1] < heading.level), (look, heading.level)]
         )
-        heading.level = heading.level or (1 if is_standard else known.get(_look(heading), 1))
 
 
 def _numbered_level(heading: Draft, roman: bool) -> int | None:
@@ -57,7 +72,7 @@ def _numbered_level(heading: Draft, roman: bool) -> int | None:
     return 3 if roman and re.match(r"\d\)\s", text) else None
 
 
-def _look(heading: Draft) -> _Look:
+def _look(heading: Draft, flush: bool) -> _Look:
     """Greater is more prominent."""
     row = heading.rows[0]
     letters = re.sub(r"[^A-Za-z]", "", row.text)
@@ -65,6 +80,7 @@ def _look(heading: Draft) -> _Look:
     return (
         round(row.size * 2) / 2,
         capitals,
+        not flush,
         row.is_mostly(Style.BOLD),
         row.is_mostly(Style.COLOURED),
         not row.is_mostly(Style.ITALIC),

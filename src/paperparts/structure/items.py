@@ -8,6 +8,7 @@ from paperparts.structure.drafts import Draft, Row
 BULLET = re.compile(r"[•◦▪■●○‣▷►∙\ufffd]\s?|[·*∗–—−-]\s")
 ENUMERATOR = re.compile(r"(\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4}|[A-Z]{1,2}\d)[.)]|\[\d{1,3}\])\s")
 _ENTRY_NUMBER = re.compile(r"[\[(]?(\d{1,3})(?:[\])]|\.(?!\d)|\s(?=[A-Z]))")
+_AUTHOR = re.compile(r"[^\W\d][\w’-]+,? [A-Z]{1,3}\b|[A-Z]\. ")
 _HANG = 0.4  # ems
 
 
@@ -28,9 +29,7 @@ def _item_starts(rows: list[Row]) -> list[int]:
     for index, row in enumerate(rows):
         if BULLET.match(row.text) or ENUMERATOR.match(row.text):
             above = rows[index - 1]
-            runs_on = (
-                index > 0 and above.shortfall < 1 and above.text[-1].isalpha() and not BULLET.match(row.text)
-            )
+            runs_on = index > 0 and above.shortfall < 1 and above.text[-1].isalpha() and not BULLET.match(row.text)
             if not (runs_on and starts and row.indent > rows[starts[-1]].indent + _HANG):
                 starts.append(index)
     return starts
@@ -38,11 +37,7 @@ def _item_starts(rows: list[Row]) -> list[int]:
 
 def _marker_kind(text: str) -> str:
     marker = BULLET.match(text) or ENUMERATOR.match(text)
-    return (
-        re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]+", "A", re.sub(r"\d+", "1", marker[0].strip())))
-        if marker
-        else ""
-    )
+    return re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]+", "A", re.sub(r"\d+", "1", marker[0].strip()))) if marker else ""
 
 
 def _set_levels(items: list[Draft]) -> None:
@@ -88,9 +83,12 @@ def _entry_starts(rows: list[Row]) -> list[int]:
     return [
         index
         for index, (above, row) in enumerate(pairwise(rows), start=1)
-        if (
-            pitches[index - 1] > 1.15 * leading
-            if spaced and row.column == above.column
-            else above.shortfall > 2 and row.text[0].isupper()
-        )
+        if (pitches[index - 1] > 1.15 * leading if spaced and row.column == above.column else _ends_entry(above, row))
     ]
+
+
+def _ends_entry(above: Row, row: Row) -> bool:
+    ends_with_pages_or_address = re.search(r"(\d|https?:\S+)\.?$", above.text) is not None
+    return row.text[0].isupper() and (
+        above.shortfall > 2 or (ends_with_pages_or_address and bool(_AUTHOR.match(row.text)))
+    )

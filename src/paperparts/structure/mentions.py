@@ -2,6 +2,8 @@
 
 import re
 
+from paperparts.core.document import Block
+
 _NUMBER = r"(?:[A-Z][.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d)|[IVX]{1,5}\b"
 _PANELS = r"(?:[a-zA-Z](?:[,–-] ?[a-zA-Z])*\b| ?\([a-zA-Z](?:[,–-] ?[a-zA-Z])*\))?"
 _LINK = r" ?[–-] ?| to | through |,? and | & | or |, ?"
@@ -13,6 +15,16 @@ _MENTION = re.compile(
 )
 _ITEM = re.compile(rf"(?P<link>{_LINK})?(?P<number>{_NUMBER}){_PANELS}")
 _LONGEST_RANGE = 30
+
+
+def mentioned_in(block: Block) -> list[tuple[str, str]]:
+    """Raised numbers cite references: "Figure 3.²" is not Figure 3.2."""
+    if block.role not in ("abstract", "paragraph", "list_item"):
+        return []
+    text = block.text
+    for span in (span for span in block.spans if span.style == "superscript"):
+        text = text[: span.start] + "^" * (span.end - span.start) + text[span.end :]
+    return mentioned(text)
 
 
 def mentioned(text: str) -> list[tuple[str, str]]:

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 _PREFIX = re.compile(
     r"(?P<series>(?i:extended data|supplementary|supplemental|suppl?\.|appendix) )?"
-    r"(?i:(?P<figure>f ?i ?g(?: ?u ?r ?e)?|scheme|chart|plate|abb(?:ildung)?|figura)|t ?a ?b(?: ?l ?e|elle|la|leau)?)\.? ?"
+    r"(?i:(?P<figure>f ?i ?g(?: ?u ?r ?e)?|scheme|chart|plate|abb(?:ildung)?|figura)"
+    r"|t ?a ?b(?: ?l ?e|elle|la|leau)?)\.? ?"
     r"(?P<number>(?:[A-Z][.-]?)?\d+(?:[.-]\d+)*|[IVXL]+\b|[A-Z]\b)"
 )
 _NUMBER_FIRST = re.compile(r"(?P<number>S\d+) (?:(?P<figure>Fig(?:ure)?)|Table)\b")

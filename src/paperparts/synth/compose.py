@@ -76,10 +76,7 @@ class Composer:
         authors = dice.pick(1, 2, 2, 3, 3, 4, 4, 5, 6, 8, dice.randint(7, 22))
         places = dice.randint(1, min(authors, 3 + authors // 3))
         body = [
-            element
-            for part, (chance, _) in _PARTS.items()
-            if dice.chance(chance)
-            for element in self._section(part)
+            element for part, (chance, _) in _PARTS.items() if dice.chance(chance) for element in self._section(part)
         ]
         appendix = [element for _ in range(dice.pick(0, 0, 0, 1, 2)) for element in self._section("appendix")]
         floats = self._floats()
@@ -88,8 +85,7 @@ class Composer:
         return Paper(
             title=say("title").capitalised(),
             authors=tuple(
-                Author(say("name"), say("email"), n if n < places else dice.randrange(places))
-                for n in range(authors)
+                Author(say("name"), say("email"), n if n < places else dice.randrange(places)) for n in range(authors)
             ),
             affiliations=tuple(
                 Affiliation(say("department"), say("institution"), say("address")) for _ in range(places)
@@ -98,8 +94,7 @@ class Composer:
             keywords=tuple(say("keyword") for _ in range(dice.randint(3, 7))),
             body=self._with_floats(body, floats[: len(floats) - late]),
             statements=tuple(
-                (heading, self.speaker.sentences("statement", dice.randint(1, 3)))
-                for heading in statement_headings
+                (heading, self.speaker.sentences("statement", dice.randint(1, 3))) for heading in statement_headings
             ),
             references=tuple(self._reference() for _ in range(self._reference_count)),
             appendix=self._with_floats(appendix, floats[len(floats) - late :]),
@@ -113,9 +108,7 @@ class Composer:
         dice, speaker = self._dice, self.speaker
         if dice.chance(0.75):
             paragraphs = dice.pick(1, 1, 1, 1, 2)
-            return tuple(
-                speaker.sentences("abstract", dice.randint(5, 12) // paragraphs) for _ in range(paragraphs)
-            )
+            return tuple(speaker.sentences("abstract", dice.randint(5, 12) // paragraphs) for _ in range(paragraphs))
         parts = dict.fromkeys(speaker.say("abstract_part").plain() for _ in range(5))
         return tuple(
             Text.of(Styled(f"{part}:", "bold"), " ", speaker.sentences("abstract", dice.randint(1, 4)))
@@ -149,9 +142,7 @@ class Composer:
             if dice.chance(0.006):
                 yield make_grid(dice, self.speaker, wide=False)
             if dice.chance(0.012):
-                yield Paragraph(
-                    (Text.of("“", self.speaker.sentences("aside", dice.randint(1, 3)), "”"),), "quotation"
-                )
+                yield Paragraph((Text.of("“", self.speaker.sentences("aside", dice.randint(1, 3)), "”"),), "quotation")
 
     def _prose(self, part: str) -> Text:
         dice, speaker = self._dice, self.speaker
@@ -171,9 +162,7 @@ class Composer:
         first = sentence.pieces[0]
         if not isinstance(first, str) or not (match := re.search(r"\w{6,}( \w{4,})?", first)):
             return sentence
-        styled = Styled(
-            match[0], "italic" if self._dice.chance(0.7) else "code" if self._dice.chance(0.5) else "bold"
-        )
+        styled = Styled(match[0], "italic" if self._dice.chance(0.7) else "code" if self._dice.chance(0.5) else "bold")
         return Text.of(first[: match.start()], styled, first[match.end() :], *sentence.pieces[1:])
 
     def _with_formulas(self, prose: Text, part: str, rate: float) -> tuple[Text | Formula, ...]:
@@ -202,11 +191,7 @@ class Composer:
 
     def _items(self) -> Items:
         dice, speaker = self._dice, self.speaker
-        rule, led, nested = (
-            dice.pick("item", "item", "item", "keyword"),
-            dice.chance(0.25),
-            dice.pick(0, 0, 0, 0.3),
-        )
+        rule, led, nested = (dice.pick("item", "item", "item", "keyword"), dice.chance(0.25), dice.pick(0, 0, 0, 0.3))
 
         longest = dice.pick(1, 1, 1, 2, 5) if rule == "item" else 1
 
@@ -215,9 +200,7 @@ class Composer:
             return Text.of(*lead, speaker.sentences(rule, dice.randint(1, longest)))
 
         return Items(
-            tuple(
-                (item(), (item(), item()) if dice.chance(nested) else ()) for _ in range(dice.randint(2, 6))
-            ),
+            tuple((item(), (item(), item()) if dice.chance(nested) else ()) for _ in range(dice.randint(2, 6))),
             numbered=dice.chance(0.4),
         )
 
@@ -246,7 +229,7 @@ class Composer:
             self._files[name] = cutout.read()
             body = Picture(rf"\includegraphics[width={cutout.size[0]:.1f}bp]{{{name}}}")
         elif kind == "figure" and dice.chance(0.07):  # what its caption calls a figure is one
-            body = dice.pick(make_listing(dice, speaker, headed=False), make_grid(dice, speaker, wide))
+            body = make_listing(dice, speaker, headed=False) if dice.chance(0.5) else make_grid(dice, speaker, wide)
         elif kind == "figure":
             body = make_figure(dice, speaker, wide, dice.chance(self._raster_share), self._files)
         else:

@@ -16,8 +16,8 @@ from paperparts.formats.overlay import contact_sheet, with_boxes
 from paperparts.reading.pdf import Pdf
 from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
 from paperparts.synth.generate import generate_paper
-from paperparts.synth.material import Material, Split, find_cutouts, read_formulas, split_of, usable_formulas
 from paperparts.synth.grammar import load_grammar
+from paperparts.synth.material import Material, Split, find_cutouts, read_formulas, split_of, usable_formulas
 from paperparts.synth.settings import SynthSettings
 from paperparts.synth.store import Store
 from paperparts.synth.typeset import load_template
@@ -67,12 +67,8 @@ def synthesize(
         scratch = Path(name)
         material = Material(cutouts, usable_formulas(formulas, scratch, workers))
         if settings.formulas and not material.formulas:
-            raise InputError(
-                f"{settings.formulas} has no formula that compiles; put one on each line, in UTF-8"
-            )
-        (scratch / _MATERIAL_FILE).write_bytes(
-            msgspec.json.encode(material)
-        )  # too large to send with every job
+            raise InputError(f"{settings.formulas} has no formula that compiles; put one on each line, in UTF-8")
+        (scratch / _MATERIAL_FILE).write_bytes(msgspec.json.encode(material))  # too large to send with every job
         with closing(run_jobs(partial(_add_paper, store, settings, scratch), missing, workers)) as outcomes:
             for done, (number, outcome) in enumerate(outcomes, start=papers - len(missing) + 1):
                 if isinstance(outcome, Failure):
@@ -121,9 +117,7 @@ def _write_contact_sheet(store: Store, papers: int) -> None:
     for record in map(store.record, range(min(papers, _SHEET_PAPERS))):
         with Pdf(store.folder / store.pdf_name(record.number)) as pdf:
             for page in sorted({0, (pdf.page_count - 1) * (1 + record.number % 3) // 3}):
-                boxes = [
-                    (labelled.label, labelled.box) for labelled in record.labels if labelled.page == page
-                ]
+                boxes = [(labelled.label, labelled.box) for labelled in record.labels if labelled.page == page]
                 pictures.append(with_boxes(pdf.render(page, _SHEET_DPI), _SHEET_DPI, boxes))
     contact_sheet(pictures, _SHEET_COLUMNS).save(store.folder / "contact-sheet.jpg", quality=85)
 

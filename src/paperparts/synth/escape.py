@@ -11,23 +11,45 @@ _GREEK = dict(
     )
 )
 _MATH_SIGNS = {
-    **{"±": "pm", "×": "times", "≤": "leq", "≥": "geq", "≈": "approx", "→": "rightarrow", "·": "cdot"},
-    **{"\\": "backslash", "~": "sim", "†": "dagger", "‡": "ddagger", "•": "bullet", "{": "{", "}": "}"},
+    "±": "pm",
+    "×": "times",
+    "≤": "leq",
+    "≥": "geq",
+    "≈": "approx",
+    "→": "rightarrow",
+    "·": "cdot",
+    "\\": "backslash",
+    "~": "sim",
+    "†": "dagger",
+    "‡": "ddagger",
+    "•": "bullet",
+    "{": "{",
+    "}": "}",
 }
 _LATEX = {
     **{sign: rf"\ensuremath{{\{name}}}" for sign, name in (_GREEK | _MATH_SIGNS).items()},
     **{sign: rf"\{sign}" for sign in "#$%&_"},
     **{sign: rf"\ensuremath{{{sign}}}" for sign in "<>|"},
     **{sign: f"{{{sign}}}" for sign in "[]*"},  # or \\ and \item would take them for arguments
-    **{"^": r"\^{}", '"': "''", "“": "``", "”": "''", "‘": "`", "’": "'", "–": "--", "—": "---"},
-    **{
-        "−": r"\ensuremath{-}",
-        "°": r"\ensuremath{^\circ}",
-        "©": r"\textcopyright{}",
-        "\n": r"\newline ",
-        "\t": " ",
-    },
-    **{"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "ł": r"\l{}", "…": r"\ldots{}"},
+    "^": r"\^{}",
+    '"': "''",
+    "“": "``",
+    "”": "''",
+    "‘": "`",
+    "’": "'",
+    "–": "--",
+    "—": "---",
+    "−": r"\ensuremath{-}",
+    "°": r"\ensuremath{^\circ}",
+    "©": r"\textcopyright{}",
+    "\n": r"\newline ",
+    "\t": " ",
+    "ß": r"\ss{}",
+    "ø": r"\o{}",
+    "Ø": r"\O{}",
+    "æ": r"\ae{}",
+    "ł": r"\l{}",
+    "…": r"\ldots{}",
 }
 _TRANSLATION = str.maketrans(_LATEX)
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
@@ -39,6 +61,6 @@ def escape(text: str) -> str:
 
 def is_printable(character: str) -> bool:
     """Whether pdflatex can set it with the standard fonts."""
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = tuple(unicodedata.normalize("NFD", character))
     accented = len(marks) == 1 and marks[0] in _ACCENTS and base.isascii() and ord(character) < 0x180
     return character in _LATEX or " " <= character <= "~" or accented

@@ -32,7 +32,7 @@ class Generated:
 
 def generate_paper(settings: SynthSettings, number: int, formats: Path, material: Material) -> Generated:
     """`formats` is a folder for compiled preambles."""
-    template, flaws = template_of(settings, number), []
+    template, flaws = template_of(settings, number), list[str]()
     for attempt in range(_ATTEMPTS):
         source = source_of(settings, number, attempt, material)
         try:
@@ -42,15 +42,19 @@ def generate_paper(settings: SynthSettings, number: int, formats: Path, material
             return Generated(without_marks(marked), labels, Path(template).stem, flaws)
         except (LatexError, FlawError) as flaw:
             flaws.append(str(flaw))
-    raise InputError(
-        f"template {template} failed {_ATTEMPTS} times in a row, the last time with: {flaws[-1]}"
-    )
+    raise InputError(f"template {template} failed {_ATTEMPTS} times in a row, the last time with: {flaws[-1]}")
+
+
+def composer_of(settings: SynthSettings, number: int, attempt: int, material: Material) -> Composer:
+    dice = Dice(f"content {settings.seed} {number // settings.variants} {attempt // _LOOKS_PER_CONTENT}")
+    return Composer(_grammar(dice.choice(settings.grammars)), dice, material)
 
 
 def source_of(settings: SynthSettings, number: int, attempt: int, material: Material) -> Source:
-    content = Dice(f"content {settings.seed} {number // settings.variants} {attempt // _LOOKS_PER_CONTENT}")
-    composer = Composer(_grammar(content.choice(settings.grammars)), content, material)
-    look = Dice(f"look {settings.seed} {number} {attempt}")
+    composer, look = (
+        composer_of(settings, number, attempt, material),
+        Dice(f"look {settings.seed} {number} {attempt}"),
+    )
     return typeset(composer.paper(), template_of(settings, number), look, composer.speaker)
 
 

@@ -130,19 +130,13 @@ def _read(name: str) -> tuple[dict[str, object], Rates]:
 
 
 def _checked(name: str, rule: str, patterns: object) -> list[str]:
-    if (
-        not isinstance(patterns, list)
-        or not patterns
-        or not all(isinstance(p, str) and p.strip() for p in patterns)
-    ):
+    if not isinstance(patterns, list) or not patterns or not all(isinstance(p, str) and p.strip() for p in patterns):
         raise InputError(f"{name}: the rule '{rule}' must be a list of one or more texts, none of them blank")
     for character in set(_RULE.sub("", "".join(patterns))):
         if character in "{}":
             raise InputError(f"{name}: the rule '{rule}' has a brace that is not part of a {{rule_name}}")
         if not is_printable(character):
-            raise InputError(
-                f"{name}: the rule '{rule}' has the character {character!r}, which pdflatex cannot set"
-            )
+            raise InputError(f"{name}: the rule '{rule}' has the character {character!r}, which pdflatex cannot set")
     return patterns
 
 

@@ -15,6 +15,7 @@ from paperparts.reading.pdf import Pdf
 from paperparts.synth.text import letters
 from paperparts.synth.typeset import LISTING, Part
 
+_PAGE_STREAM = re.compile(rb"<<\n/Length \d+ *\n>>\nstream\n(.*?)\nendstream", re.DOTALL)
 _FLOWING = (Label.TEXT, Label.LIST, Label.CITATION)
 _MIN_GUTTER = 6.0  # points
 _ALLOWED_OVERLAP = 3.0  # points; a subscript may reach below the top of the next paragraph's capitals
@@ -45,10 +46,7 @@ def read_labels(pdf: Pdf, parts: list[Part]) -> list[Labelled]:
         if any("??" in ink.text for group in groups.values() for ink in group):
             raise FlawError("a reference is unresolved")
         on_page = [
-            box
-            for tag, group in groups.items()
-            if tag in by_tag
-            for box in _boxes(pdf, page, by_tag[tag], group)
+            box for tag, group in groups.items() if tag in by_tag for box in _boxes(pdf, page, by_tag[tag], group)
         ]
         _check_apart(on_page)
         found += on_page
@@ -58,10 +56,13 @@ def read_labels(pdf: Pdf, parts: list[Part]) -> list[Labelled]:
 
 def without_marks(data: bytes) -> bytes:
     """The same pages, as a valid PDF that holds nothing of the labels."""
-    unmarked, _, _ = re.sub(rb"EMC /pp\d+ BMC\n", b"", data).rpartition(b"startxref")
-    with Pdf(
-        unmarked + b"startxref\n0\n%%EOF\n"
-    ) as pdf:  # an offset of 0 makes PDFium find the objects itself
+
+    def stripped(stream: re.Match[bytes]) -> bytes:
+        content = re.sub(rb"EMC /pp\d+ BMC\n", b"", stream[1])
+        return b"<<\n/Length %d\n>>\nstream\n%b\nendstream" % (len(content), content)
+
+    unmarked, _, _ = _PAGE_STREAM.sub(stripped, data).rpartition(b"startxref")
+    with Pdf(unmarked + b"startxref\n0\n%%EOF\n") as pdf:  # an offset of 0 makes PDFium find the objects itself
         return pdf.rewritten()
 
 
@@ -94,11 +95,7 @@ def _columns(words: list[Ink]) -> list[list[Ink]]:
     for ink in words[1:]:
         previous = columns[-1][-1].box
         one_row = box.height < 3 * max(previous.height, ink.box.height, 6) and previous.gaps(ink.box)[1] < 6
-        if (
-            ink.box.x0 > box.x1 + _MIN_GUTTER
-            and not one_row
-            and not _is_bridged(box.x1 + _MIN_GUTTER / 2, words)
-        ):
+        if ink.box.x0 > box.x1 + _MIN_GUTTER and not one_row and not _is_bridged(box.x1 + _MIN_GUTTER / 2, words):
             columns.append([])
             box = ink.box
         columns[-1].append(ink)

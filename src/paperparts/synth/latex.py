@@ -29,9 +29,7 @@ _ENVIRONMENT = {
     "openin_any": "p",  # no absolute paths, parent folders or dot files
     "openout_any": "p",
     "shell_escape": "f",
-    **dict.fromkeys(
-        ("MKTEXPK", "MKTEXTFM", "MKTEXMF", "MKTEXTEX", "MKTEXFMT"), "0"
-    ),  # these would run scripts
+    **dict.fromkeys(("MKTEXPK", "MKTEXTFM", "MKTEXMF", "MKTEXTEX", "MKTEXFMT"), "0"),  # these would run scripts
     "SOURCE_DATE_EPOCH": "1700000000",  # for \today, so that a seed gives the same paper on any day
     "FORCE_SOURCE_DATE": "1",
     "max_print_line": "1000",
@@ -55,9 +53,7 @@ def compile_pdf(preamble: str, document: str, files: dict[str, bytes], formats: 
     return _run(document, files, formats, (f"-fmt={compiled}",), "paper.pdf")
 
 
-def _run(
-    source: str, files: dict[str, bytes], scratch: Path, options: tuple[str, ...], product: str
-) -> bytes:
+def _run(source: str, files: dict[str, bytes], scratch: Path, options: tuple[str, ...], product: str) -> bytes:
     command = [_program("pdflatex"), *_OPTIONS, *options, "paper.tex"]
     with tempfile.TemporaryDirectory(dir=scratch) as name:
         folder, silent = Path(name).resolve(), subprocess.DEVNULL
@@ -65,13 +61,7 @@ def _run(
             (folder / file).write_bytes(data)
         try:
             status = subprocess.run(
-                command,
-                cwd=folder,
-                env=_ENVIRONMENT,
-                stdin=silent,
-                stdout=silent,
-                stderr=silent,
-                timeout=TIME_LIMIT,
+                command, cwd=folder, env=_ENVIRONMENT, stdin=silent, stdout=silent, stderr=silent, timeout=TIME_LIMIT
             ).returncode
         except subprocess.TimeoutExpired as error:
             raise LatexError(f"pdflatex did not finish in {TIME_LIMIT:g} seconds") from error
@@ -83,9 +73,7 @@ def _run(
 
 def _check_inputs(folder: Path) -> None:
     """A few of pdfTeX's primitives ignore `openin_any`, so its own record of what it read has the last word."""
-    for name in set(
-        re.findall(r"^INPUT (.*)", (folder / "paper.fls").read_text(errors="replace"), re.MULTILINE)
-    ):
+    for name in set(re.findall(r"^INPUT (.*)", (folder / "paper.fls").read_text(errors="replace"), re.MULTILINE)):
         if not os.path.normpath(folder / name).startswith((f"{folder.parent}/", *_tex_folders())):
             raise LatexError(f"the document reads {name}, which is outside its folder and TeX's own")
 
@@ -95,17 +83,13 @@ def _tex_folders() -> tuple[str, ...]:
     command = [_program("kpsewhich"), "-expand-braces=$TEXMF:$TEXMFCNF:$SELFAUTOPARENT/texmf.cnf"]
     listed = subprocess.run(command, env=_ENVIRONMENT, capture_output=True, text=True, check=True).stdout
     paths = {os.path.normpath(path.lstrip("!")) for path in listed.strip().split(os.pathsep)}
-    return tuple(
-        path if path.endswith(".cnf") else f"{path}/" for path in paths if "texmf" in path or "web2c" in path
-    )
+    return tuple(path if path.endswith(".cnf") else f"{path}/" for path in paths if "texmf" in path or "web2c" in path)
 
 
 def _program(name: str) -> str:
     if program := shutil.which(name):
         return program
-    raise SetupError(
-        f"{name} was not found; the generator needs TeX Live. On Debian or Ubuntu, run: {INSTALL_COMMAND}"
-    )
+    raise SetupError(f"{name} was not found; the generator needs TeX Live. On Debian or Ubuntu, run: {INSTALL_COMMAND}")
 
 
 def _explained(log: str) -> PaperpartsError:

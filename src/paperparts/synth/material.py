@@ -50,15 +50,13 @@ class Cutout(Struct, frozen=True):
 
     @property
     def size(self) -> tuple[float, float]:
-        return (
-            (self.box.height, self.box.width) if self.quarter_turns % 2 else (self.box.width, self.box.height)
-        )
+        return (self.box.height, self.box.width) if self.quarter_turns % 2 else (self.box.width, self.box.height)
 
     def read(self) -> bytes:
         if self.page < 0:
             return Path(self.source).read_bytes()
         with Pdf(Path(self.source)) as pdf:
-            return pdf.excerpt(self.page, self.box.grown(1), self.quarter_turns)
+            return pdf.excerpt((self.page, self.box.grown(1), self.quarter_turns))
 
 
 class Material(Struct, frozen=True):
@@ -69,11 +67,7 @@ class Material(Struct, frozen=True):
         """All cutouts of one paper go to the same split."""
         return Material(
             [cutout for cutout in self.cutouts if split_of(zlib.crc32(cutout.sha256.encode())) == split],
-            [
-                formula
-                for formula in self.formulas
-                if split_of(zlib.crc32(formula.replace(" ", "").encode())) == split
-            ],
+            [formula for formula in self.formulas if split_of(zlib.crc32(formula.replace(" ", "").encode())) == split],
         )
 
 
@@ -90,18 +84,13 @@ def find_cutouts(parsed: Path) -> list[Cutout]:
         for figure in document.figures:
             if figure.caption is None or min(figure.box.width, figure.box.height) < _SMALLEST_SIDE:
                 continue
+            turns = document.pages[figure.page].quarter_turns
             if has_pdf:
-                cutouts.append(
-                    Cutout(figure.kind, str(pdf), sha256, figure.page, figure.box, figure.quarter_turns)
-                )
+                cutouts.append(Cutout(figure.kind, str(pdf), sha256, figure.page, figure.box, turns))
             elif figure.image and (image := path.parent / "figures" / Path(figure.image).name).is_file():
-                cutouts.append(
-                    Cutout(figure.kind, str(image.resolve()), sha256, -1, figure.box, figure.quarter_turns)
-                )
+                cutouts.append(Cutout(figure.kind, str(image.resolve()), sha256, -1, figure.box, turns))
     if not cutouts:
-        raise InputError(
-            f"{parsed} holds no parsed figure or table with a caption; give a folder that `parse` wrote"
-        )
+        raise InputError(f"{parsed} holds no parsed figure or table with a caption; give a folder that `parse` wrote")
     return cutouts
 
 
@@ -111,9 +100,7 @@ def read_formulas(path: Path) -> list[str]:
     lines = path.read_bytes().decode("utf-8-sig", errors="replace").split("\n")
     cleaned = (re.sub(r"(?<!\\)%[^\r]*|\\label\s*\{[^}]*\}|\\nonumber\b", "", line) for line in lines)
     formulas = {" ".join(line.split()).strip("$") for line in cleaned} - {""}
-    return sorted(formulas, key=lambda formula: (zlib.adler32(formula.encode()) % 65521, formula))[
-        :MAX_FORMULAS
-    ]
+    return sorted(formulas, key=lambda formula: (zlib.adler32(formula.encode()) % 65521, formula))[:MAX_FORMULAS]
 
 
 def usable_formulas(formulas: list[str], formats: Path, workers: int | None) -> list[str]:
@@ -132,12 +119,7 @@ def _is_plausible(formula: str) -> bool:
     while "{}" in braces:
         braces = braces.replace("{}", "")
     is_whole = not braces and not formula.endswith("\\")
-    return (
-        is_whole
-        and formula.isascii()
-        and len(formula) <= _LONGEST_FORMULA
-        and not _NOT_MATHEMATICS.search(formula)
-    )
+    return is_whole and formula.isascii() and len(formula) <= _LONGEST_FORMULA and not _NOT_MATHEMATICS.search(formula)
 
 
 def _compiling(formats: Path, formulas: tuple[str, ...]) -> list[str]:

@@ -55,6 +55,4 @@ class SynthSettings:
         return names
 
     def class_ids(self) -> dict[str, int]:
-        return {
-            name: number for number, name in enumerate(dict.fromkeys(self.class_names().values()), start=1)
-        }
+        return {name: number for number, name in enumerate(dict.fromkeys(self.class_names().values()), start=1)}

@@ -13,8 +13,8 @@ from paperparts.formats import coco
 from paperparts.formats.overlay import colour_of
 from paperparts.reading.pdf import Pdf
 from paperparts.synth.generate import Generated
-from paperparts.synth.material import Split, split_of
 from paperparts.synth.labels import Labelled
+from paperparts.synth.material import Split, split_of
 from paperparts.synth.settings import SynthSettings
 from paperparts.synth.typeset import LISTING
 
@@ -57,24 +57,17 @@ class Store:
         with Pdf(paper.pdf) as pdf:
             pages = range(pdf.page_count)
             sizes = [
-                self._add_page(pdf, number, page, paper) if self._settings.images else pdf.size(page)
-                for page in pages
+                self._add_page(pdf, number, page, paper) if self._settings.images else pdf.size(page) for page in pages
             ]
         record = Record(number, paper.template, paper.flaws, sizes, paper.labels)
         write_whole(self._record_path(number), msgspec.json.encode(record))
 
     def write_coco(self, split: Split, papers: int) -> None:
         numbers = [number for number in range(papers) if split_of(number // self._settings.variants) == split]
-        categories = [
-            coco.Category(number, name) for name, number in (self._ids | {IGNORE: self._ignore_id}).items()
-        ]
+        categories = [coco.Category(number, name) for name, number in (self._ids | {IGNORE: self._ignore_id}).items()]
         description = "Synthetic papers from paperparts synth; labels come from their LaTeX source"
         coco.write_coco(
-            self.folder / f"{split}.json",
-            description,
-            categories,
-            self._images(numbers),
-            self._annotations(numbers),
+            self.folder / f"{split}.json", description, categories, self._images(numbers), self._annotations(numbers)
         )
 
     def _record_path(self, number: int) -> Path:
@@ -91,9 +84,7 @@ class Store:
         image.save(self.folder / image_name, quality=_JPEG_QUALITY, dpi=(self._dpi, self._dpi))
         mask = Image.new("P", image.size)
         colours = [(0, 0, 0), *map(colour_of, self._ids)]
-        mask.putpalette(
-            [channel for colour in colours for channel in colour] + [255] * 3 * (256 - len(colours))
-        )
+        mask.putpalette([channel for colour in colours for channel in colour] + [255] * 3 * (256 - len(colours)))
         draw = ImageDraw.Draw(mask)
         for labelled in paper.labels:
             if labelled.page == page and (category := self._category(labelled.label)):
@@ -108,31 +99,16 @@ class Store:
             pdf, content = self.pdf_name(record.number), record.number // self._settings.variants
             for page, size in enumerate(record.sizes):
                 name, mask = (
-                    _picture_names(record.number, page)
-                    if self._settings.images
-                    else (f"{pdf}#page={page}", None)
+                    _picture_names(record.number, page) if self._settings.images else (f"{pdf}#page={page}", None)
                 )
                 yield coco.Image(
-                    next(ids),
-                    name,
-                    *size,
-                    pdf,
-                    page,
-                    len(record.sizes),
-                    self._dpi,
-                    mask,
-                    record.template,
-                    content,
+                    next(ids), name, *size, pdf, page, len(record.sizes), self._dpi, mask, record.template, content
                 )
 
     def _annotations(self, numbers: list[int]) -> Iterator[coco.Annotation]:
         first_image, next_id = 1, 1
         for record in map(self.record, numbers):
-            kept = [
-                (labelled, category)
-                for labelled in record.labels
-                if (category := self._category(labelled.label))
-            ]
+            kept = [(labelled, category) for labelled in record.labels if (category := self._category(labelled.label))]
             ids = {labelled.part: next_id + place for place, (labelled, _) in enumerate(kept)}
             for place, (labelled, category) in enumerate(kept):
                 bbox = coco.as_bbox(labelled.box, self._dpi / 72)

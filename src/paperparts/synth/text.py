@@ -47,9 +47,7 @@ class Text:
     @classmethod
     def of(cls, *parts: "Piece | Text") -> "Text":
         pieces: list[Piece] = []
-        for piece in (
-            inner for part in parts for inner in (part.pieces if isinstance(part, Text) else (part,))
-        ):
+        for piece in (inner for part in parts for inner in (part.pieces if isinstance(part, Text) else (part,))):
             if isinstance(piece, str) and pieces and isinstance(pieces[-1], str):
                 pieces[-1] += piece
             elif piece:
@@ -64,9 +62,7 @@ class Text:
         return bool(self.pieces)
 
     def plain(self) -> str:
-        return "".join(
-            p.text if isinstance(p, Styled) else p for p in self.pieces if isinstance(p, str | Styled)
-        )
+        return "".join(p.text if isinstance(p, Styled) else p for p in self.pieces if isinstance(p, str | Styled))
 
     def capitalised(self) -> "Text":
         first = self.pieces[0] if self.pieces else None
@@ -78,15 +74,9 @@ class Text:
         def word(match: re.Match[str]) -> str:
             if case == "upper":
                 return _upper(match[0])
-            return (
-                match[0]
-                if case == "sentence" or match[0] in _SMALL_WORDS
-                else _upper(match[0][0]) + match[0][1:]
-            )
+            return match[0] if case == "sentence" or match[0] in _SMALL_WORDS else _upper(match[0][0]) + match[0][1:]
 
-        pieces = (
-            re.sub(r"[\w’]+", word, piece) if isinstance(piece, str) else piece for piece in self.pieces
-        )
+        pieces = (re.sub(r"[\w’]+", word, piece) if isinstance(piece, str) else piece for piece in self.pieces)
         return replace(self, pieces=tuple(pieces)).capitalised()
 
     def with_lead(self, style: Literal["bold", "italic"]) -> "Text":

@@ -27,6 +27,7 @@ HOUSE = "house"  # the template that invents a publisher's style for each paper
 TEMPLATES = tuple(sorted(path.stem for path in _FOLDER.glob("*.tex")))
 LISTING = "Listing"
 
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _END_OF_FORMAT = "%% end of format\n"
 _STYLE_COMMANDS = {"bold": "textbf", "italic": "emph", "code": "texttt", "superscript": "textsuperscript"}
 # How many letters a class may add of its own, as in "Appendix B" or "Figure".
@@ -40,9 +41,7 @@ class Part:
     number: int
     label: str  # a Label, or LISTING
     caption_of: "Part | None"
-    spare_letters: (
-        int  # that may be printed beside those of the source: mathematics, and words the class adds
-    )
+    spare_letters: int  # that may be printed beside those of the source: mathematics, and words the class adds
     letters: str = ""
 
     def __str__(self) -> str:
@@ -91,10 +90,7 @@ class _Typesetter:
         dice = self.dice
         return {
             **{function.__name__: function for function in (self.part, self.tex, self.span, self.paragraph)},
-            **{
-                function.__name__: function
-                for function in (dice.pick, dice.chance, dice.between, dice.randint)
-            },
+            **{function.__name__: function for function in (dice.pick, dice.chance, dice.between, dice.randint)},
             "paper": self.paper,
             "look": self.look,
             "say": self.speaker.say,
@@ -117,7 +113,9 @@ class _Typesetter:
                     yield rf"\pplink{self.tex(cited, part)}"
                 case Mention():
                     name = self.look.figure_mention if piece.kind == "figure" else "Table"
-                    yield rf"{self.tex(name, part)}~\pplink{{{piece.number}}}"
+                    is_roman = piece.kind == "table" and self.look.roman_tables
+                    number = _ROMAN[piece.number - 1] if is_roman else str(piece.number)
+                    yield rf"{self.tex(name, part)}~\pplink{self.tex(number, part)}"
                 case Note():
                     note = self.part(Label.FOOTNOTE)
                     yield rf"\ppnote{{{note}}}{self.tex(piece.text, note)}"
@@ -172,8 +170,6 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     names: dict[str, Any] = {"text": Text.of, "join": Text.join, "styled": Styled, "entry": references.entry}
-    environment.globals.update(
-        names, entry_styles=references.ENTRY_STYLES, kind_of=lambda value: type(value).__name__
-    )
-    environment.filters["kind_of"] = environment.globals["kind_of"]  # type: ignore[assignment]
+    environment.globals.update(names, entry_styles=references.ENTRY_STYLES, kind_of=lambda value: type(value).__name__)
+    environment.filters["kind_of"] = environment.globals["kind_of"]
     return environment

@@ -63,22 +63,16 @@ def fit(
         if done % _LOG_EVERY == 0:
             with (out / "log.jsonl").open("a") as log:
                 print(
-                    json.dumps(
-                        {"step": done} | {name: round(loss.item(), 5) for name, loss in losses.items()}
-                    ),
+                    json.dumps({"step": done} | {name: round(loss.item(), 5) for name, loss in losses.items()}),
                     file=log,
                 )
         if done % _SAVE_EVERY == 0 or done == schedule.steps:
             with writing_whole(checkpoint) as file:
-                torch.save(
-                    {"model": model.state_dict(), "optimizer": optimizer.state_dict(), "step": done}, file
-                )
+                torch.save({"model": model.state_dict(), "optimizer": optimizer.state_dict(), "step": done}, file)
         progress(done, schedule.steps)
     accelerator.unwrap_model(prepared, keep_fp32_wrapper=False).cpu().eval()
 
 
 def _has_fast_bf16() -> bool:
     """Where the hardware lacks it, bf16 is emulated, and many times slower than fp32."""
-    return (
-        torch.cuda.is_bf16_supported() if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported()
-    )
+    return torch.cuda.is_bf16_supported() if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported()

@@ -56,23 +56,17 @@ class Canvas:
     def polygon(self, points: list[Point], stroke: Colour | None, fill: Colour | None) -> None:
         self.items.append(_Shape([*points, points[0]], stroke, fill, 0.5))
 
-    def rectangle(
-        self, x: float, y: float, w: float, h: float, stroke: Colour | None, fill: Colour | None
-    ) -> None:
+    def rectangle(self, x: float, y: float, w: float, h: float, stroke: Colour | None, fill: Colour | None) -> None:
         self.polygon([(x, y), (x + w, y), (x + w, y + h), (x, y + h)], stroke, fill)
 
-    def ellipse(
-        self, x: float, y: float, rx: float, ry: float, stroke: Colour | None, fill: Colour | None
-    ) -> None:
+    def ellipse(self, x: float, y: float, rx: float, ry: float, stroke: Colour | None, fill: Colour | None) -> None:
         corners = 8 if rx < 3 else 28
         angles = [2 * math.pi * step / corners for step in range(corners)]
         self.polygon([(x + rx * math.cos(angle), y + ry * math.sin(angle)) for angle in angles], stroke, fill)
 
     def arrow(self, start: Point, end: Point) -> None:
         angle = math.atan2(end[1] - start[1], end[0] - start[0])
-        barbs = [
-            (end[0] - 4 * math.cos(angle + turn), end[1] - 4 * math.sin(angle + turn)) for turn in (-0.4, 0.4)
-        ]
+        barbs = [(end[0] - 4 * math.cos(angle + turn), end[1] - 4 * math.sin(angle + turn)) for turn in (-0.4, 0.4)]
         self.line([start, end])
         self.polygon([end, *barbs], None, BLACK)
 
@@ -99,9 +93,7 @@ class Canvas:
             if isinstance(item, _Shape):
                 commands.append(rf"\put(0,0){{\pdfliteral{{{_operators(item)}}}}}")
             elif isinstance(item, _Photo):
-                commands.append(
-                    rf"\put({item.at[0]:.1f},{item.at[1]:.1f}){{{include(item.image, item.size, files)}}}"
-                )
+                commands.append(rf"\put({item.at[0]:.1f},{item.at[1]:.1f}){{{include(item.image, item.size, files)}}}")
             else:
                 font = r"\rmfamily" if item.serif else rf"\fontfamily{{{family}}}"
                 text = (
@@ -110,9 +102,7 @@ class Canvas:
                     + rf"\fontsize{{{item.size:.1f}}}{{0}}\selectfont {escape(item.text)}"
                 )
                 text = rf"\rotatebox{{90}}{{{text}}}" if item.upwards else text
-                commands.append(
-                    rf"\put({item.at[0]:.1f},{item.at[1]:.1f}){{\makebox(0,0)[{item.anchor}]{{{text}}}}}"
-                )
+                commands.append(rf"\put({item.at[0]:.1f},{item.at[1]:.1f}){{\makebox(0,0)[{item.anchor}]{{{text}}}}}")
         opening = rf"\setlength{{\unitlength}}{{1bp}}\begin{{picture}}({self.width:.1f},{self.height:.1f})"
         return "%\n".join([opening, *commands, r"\end{picture}"])
 
@@ -133,9 +123,7 @@ class Canvas:
                 x, y = _pixels((item.at[0], self.height - item.at[1]))
                 stamp = _stamp(item.text, round(item.size * _PIXELS_PER_POINT))
                 stamp = stamp.rotate(90, expand=True) if item.upwards else stamp
-                image.paste(
-                    BLACK, (x - stamp.width * "lcr".index(item.anchor) // 2, y - stamp.height // 2), stamp
-                )
+                image.paste(BLACK, (x - stamp.width * "lcr".index(item.anchor) // 2, y - stamp.height // 2), stamp)
         return image
 
 

@@ -10,15 +10,7 @@ from paperparts.synth.paper import Picture
 from paperparts.synth.visuals import panels
 from paperparts.synth.visuals.canvas import Canvas, include
 
-_PLOTS = (
-    panels.curves,
-    panels.curves,
-    panels.curves,
-    panels.bars,
-    panels.bars,
-    panels.scatter,
-    panels.heat_map,
-)
+_PLOTS = (panels.curves, panels.curves, panels.curves, panels.bars, panels.bars, panels.scatter, panels.heat_map)
 _MAKERS = (*_PLOTS, *(panels.flow_chart, panels.photographs) * 3, panels.network, panels.transcript)
 _SUBCAPTION_HEIGHT = 16  # points
 
@@ -40,17 +32,11 @@ def make_figure(dice: Dice, speaker: Speaker, wide: bool, raster: bool, files: d
         (same_maker or dice.choice(_MAKERS))(panel)
         if lettering == "corner":
             canvas.label(
-                (x, y + panel_height + 6),
-                letter.upper() if capitals else f"({letter})",
-                "l",
-                size=10,
-                bold=True,
+                (x, y + panel_height + 6), letter.upper() if capitals else f"({letter})", "l", size=10, bold=True
             )
         elif lettering != "none":
             room = panel.width * canvas.text_size / 8.5
-            text = f"({letter}) " + (
-                panel.words("caption_title", room - 20) if lettering == "subcaption" else ""
-            )
+            text = f"({letter}) " + (panel.words("caption_title", room - 20) if lettering == "subcaption" else "")
             canvas.label((x + panel.width / 2, y + below - 11), text, size=8.5, serif=True)
             for drop in range(21, int(below) if lettering == "subcaption" else 0, 10):
                 words = panel.words("finding", room).lower()

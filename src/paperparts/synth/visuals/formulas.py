@@ -21,16 +21,12 @@ def display_rows(dice: Dice) -> tuple[str, ...]:
     relation = dice.choice(_RELATIONS)
     shape = dice.random()
     if shape < 0.07:
-        cases = (
-            rf"{_sum(dice, 1, 1)} & \text{{if }} {_symbol(dice)} > 0",
-            rf"{_term(dice, 0)} & \text{{otherwise}}",
-        )
+        cases = (rf"{_sum(dice, 1, 1)} & \text{{if }} {_symbol(dice)} > 0", rf"{_term(dice, 0)} & \text{{otherwise}}")
         return (left + r" = \begin{cases}" + r"\\".join(cases) + r"\end{cases}",)
     if shape < 0.12:
         columns = dice.randint(1, 4)
         rows = (
-            " & ".join(dice.pick("0", "1", _symbol(dice)) for _ in range(columns))
-            for _ in range(dice.randint(2, 4))
+            " & ".join(dice.pick("0", "1", _symbol(dice)) for _ in range(columns)) for _ in range(dice.randint(2, 4))
         )
         kind = dice.pick("pmatrix", "bmatrix")
         return (left + rf" = \begin{{{kind}}}" + r"\\".join(rows) + rf"\end{{{kind}}}",)
@@ -51,11 +47,7 @@ def display_rows(dice: Dice) -> tuple[str, ...]:
 
 
 def _letter(dice: Dice) -> str:
-    return (
-        rf"\{dice.choice(_GREEK)} "
-        if dice.chance(0.35)
-        else dice.choice("abcdfghkmnpqrstuvwxyzABCDFHLMNPRTVWX")
-    )
+    return rf"\{dice.choice(_GREEK)} " if dice.chance(0.35) else dice.choice("abcdfghkmnpqrstuvwxyzABCDFHLMNPRTVWX")
 
 
 def _symbol(dice: Dice) -> str:
@@ -74,9 +66,7 @@ def _symbol(dice: Dice) -> str:
 
 
 def _call(dice: Dice, depth: int) -> str:
-    name = dice.pick(
-        _letter(dice), _letter(dice), r"\log", r"\exp", "p", rf"\mathrm{{{dice.choice(_WORDS)}}}"
-    )
+    name = dice.pick(_letter(dice), _letter(dice), r"\log", r"\exp", "p", rf"\mathrm{{{dice.choice(_WORDS)}}}")
     if depth:
         return rf"{name}\left({_sum(dice, dice.randint(1, 2), depth - 1)}\right)"
     separator = dice.pick(", ", ", ", r" \mid ")
@@ -86,10 +76,7 @@ def _call(dice: Dice, depth: int) -> str:
 def _term(dice: Dice, depth: int) -> str:
     if depth == 0 or dice.chance(0.25):
         return dice.pick(
-            _symbol(dice),
-            f"{_symbol(dice)} {_symbol(dice)}",
-            _call(dice, 0),
-            f"{dice.randint(2, 9)}{_symbol(dice)}",
+            _symbol(dice), f"{_symbol(dice)} {_symbol(dice)}", _call(dice, 0), f"{dice.randint(2, 9)}{_symbol(dice)}"
         )
     inner = _sum(dice, dice.pick(1, 1, 2), depth - 1)
     return dice.pick(
@@ -101,9 +88,7 @@ def _term(dice: Dice, depth: int) -> str:
         rf"\left\| {inner} \right\|^2",
         rf"\mathbb{{E}}\left[ {inner} \right]",
         rf"\sqrt{{{inner}}}",
-        rf"\underbrace{{{inner}}}_{{\text{{{dice.choice(_WORDS)}}}}}"
-        if depth > 1 and dice.chance(0.3)
-        else inner,
+        rf"\underbrace{{{inner}}}_{{\text{{{dice.choice(_WORDS)}}}}}" if depth > 1 and dice.chance(0.3) else inner,
         _call(dice, depth),
     )
 

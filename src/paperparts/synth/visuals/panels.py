@@ -52,8 +52,7 @@ def curves(panel: Panel) -> None:
     for colour in colours:
         start, end, rate, noise = dice.random(), dice.random(), dice.uniform(1, 8), dice.pick(0, 0.01, 0.03)
         values = (
-            end + (start - end) * math.exp(-rate * step / steps) + dice.gauss(0, noise)
-            for step in range(steps + 1)
+            end + (start - end) * math.exp(-rate * step / steps) + dice.gauss(0, noise) for step in range(steps + 1)
         )
         points = [plot.at(step / steps, min(max(value, 0.03), 0.97)) for step, value in enumerate(values)]
         plot.canvas.line(points, colour, 0.9)
@@ -70,11 +69,7 @@ def bars(panel: Panel) -> None:
         for place, colour in enumerate(colours):
             left, value = (group + 0.15) / groups + place * width, dice.uniform(0.1, 0.85)
             plot.canvas.rectangle(
-                *plot.at(left, 0),
-                width * plot.width,
-                value * plot.height,
-                BLACK if whiskers else None,
-                colour,
+                *plot.at(left, 0), width * plot.width, value * plot.height, BLACK if whiskers else None, colour
             )
             if whiskers:
                 plot.canvas.line([plot.at(left + width / 2, value), plot.at(left + width / 2, value + 0.08)])
@@ -92,19 +87,12 @@ def scatter(panel: Panel) -> None:
 
 def heat_map(panel: Panel) -> None:
     plot, dice = _axes(panel, categories=(cells := panel.dice.randint(3, 7))), panel.dice
-    colour, numbered = (
-        dice.choice(_PALETTES)[0],
-        dice.chance(0.5) and plot.width / cells > 3 * plot.canvas.text_size,
-    )
+    colour, numbered = (dice.choice(_PALETTES)[0], dice.chance(0.5) and plot.width / cells > 3 * plot.canvas.text_size)
     for column, row in np.ndindex(cells, cells):
         value = dice.random()
         red, green, blue = (round(240 - (240 - channel) * value * 0.8) for channel in colour)
         plot.canvas.rectangle(
-            *plot.at(column / cells, row / cells),
-            plot.width / cells,
-            plot.height / cells,
-            None,
-            (red, green, blue),
+            *plot.at(column / cells, row / cells), plot.width / cells, plot.height / cells, None, (red, green, blue)
         )
         if numbered:
             plot.canvas.label(plot.at((column + 0.5) / cells, (row + 0.5) / cells), f"{value:.2f}")
@@ -117,9 +105,7 @@ def flow_chart(panel: Panel) -> None:
     width, height = 0.76 * panel.width / columns, min(0.62 * panel.height / rows, 6 * em)
     lines = dice.randint(1, max(int(height / em / 1.3), 1))
     fills = dice.pick((None,), ((222, 235, 247), (253, 230, 206), (226, 240, 217)), (_GREY, None))
-    cells = [
-        (column, row) for column, row in np.ndindex(columns, rows) if column == row == 0 or dice.chance(0.85)
-    ]
+    cells = [(column, row) for column, row in np.ndindex(columns, rows) if column == row == 0 or dice.chance(0.85)]
     for column, row in cells:
         x, y = panel.at((column + 0.5) / columns, (row + 0.5) / rows)
         if lines == 1 and dice.chance(0.25):
@@ -128,8 +114,7 @@ def flow_chart(panel: Panel) -> None:
             canvas.rectangle(x - width / 2, y - height / 2, width, height, BLACK, dice.choice(fills))
         for line in range(lines):
             canvas.label(
-                (x, y + ((lines - 1) / 2 - line) * 1.2 * em),
-                panel.words("label" if lines == 1 else "cell", width - 4),
+                (x, y + ((lines - 1) / 2 - line) * 1.2 * em), panel.words("label" if lines == 1 else "cell", width - 4)
             )
         if (column + 1, row) in cells and dice.chance(0.6):
             canvas.arrow((x + width / 2, y), (x - width / 2 + panel.width / columns, y))
@@ -144,8 +129,7 @@ def network(panel: Panel) -> None:
     inner, layers = panel.inset(em * 1.2, em * 2.6, em * 1.2, em * 1.2), dice.randint(2, 5)
     sizes = [dice.randint(1, max(min(int(inner.height / em / 2.4), 5), 1)) for _ in range(layers)]
     nodes = [
-        [inner.at((layer + 0.5) / layers, (n + 0.5) / size) for n in range(size)]
-        for layer, size in enumerate(sizes)
+        [inner.at((layer + 0.5) / layers, (n + 0.5) / size) for n in range(size)] for layer, size in enumerate(sizes)
     ]
     for start, end in ((start, end) for left, right in pairwise(nodes) for start in left for end in right):
         if dice.chance(0.6):
@@ -162,10 +146,7 @@ def photographs(panel: Panel) -> None:
     columns, rows = dice.pick(
         (1, 1),
         (1, 1),
-        (
-            dice.randint(1, max(int(panel.width / 45), 1)),
-            dice.randint(1, max(min(int(panel.height / 45), 4), 1)),
-        ),
+        (dice.randint(1, max(int(panel.width / 45), 1)), dice.randint(1, max(min(int(panel.height / 45), 4), 1))),
     )
     titled, gap = dice.chance(0.5), dice.pick(0.5, 2, 5, 9)
     area = panel.inset(1.6 * em * (titled and rows > 1), 0, 0, 1.6 * em * titled)
@@ -182,15 +163,11 @@ def photographs(panel: Panel) -> None:
 def transcript(panel: Panel) -> None:
     """Examples of text, which are a figure all the same."""
     em, serif = panel.canvas.text_size, panel.dice.chance(0.5)
-    panel.canvas.rectangle(
-        panel.x, panel.y, panel.width, panel.height, BLACK, panel.dice.pick(None, (238, 238, 238))
-    )
+    panel.canvas.rectangle(panel.x, panel.y, panel.width, panel.height, BLACK, panel.dice.pick(None, (238, 238, 238)))
     for line in range(1, int(panel.height / em / 1.3)):
         if line == 1 or panel.dice.chance(0.85):
             text = panel.words(panel.dice.pick("item", "finding", "label"), panel.width - 8)
-            panel.canvas.label(
-                (panel.x + 4, panel.y + panel.height - 1.3 * em * line), text, "l", serif=serif
-            )
+            panel.canvas.label((panel.x + 4, panel.y + panel.height - 1.3 * em * line), text, "l", serif=serif)
 
 
 def shared_legend(panel: Panel) -> None:
@@ -212,11 +189,7 @@ def _axes(panel: Panel, categories: int = 0) -> Panel:
         canvas.line([plot.at(0, 0), plot.at(0, 1)])
     else:
         canvas.rectangle(
-            plot.x,
-            plot.y,
-            plot.width,
-            plot.height,
-            *((BLACK, None) if frame == "box" else (None, (234, 234, 240))),
+            plot.x, plot.y, plot.width, plot.height, *((BLACK, None) if frame == "box" else (None, (234, 234, 240)))
         )
     grid, step = dice.chance(0.3), dice.pick(0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
     for tick in range((ticks := max(min(dice.randint(3, 7), int(plot.height / em / 1.5)), 1)) + 1):
@@ -231,8 +204,7 @@ def _axes(panel: Panel, categories: int = 0) -> Panel:
         x, y = plot.at((tick + 0.5 * bool(categories)) / ticks, 0)
         canvas.line([(x, y), (x, y - 2)])
         canvas.label(
-            (x, y - 2.5 - em / 2),
-            panel.words("label", plot.width / ticks) if categories else str(tick * step),
+            (x, y - 2.5 - em / 2), panel.words("label", plot.width / ticks) if categories else str(tick * step)
         )
     if dice.chance(0.85):
         canvas.label((plot.at(0.5, 0)[0], panel.y + 0.7 * em), panel.words("axis", plot.width))

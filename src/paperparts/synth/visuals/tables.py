@@ -27,9 +27,7 @@ def _numbers(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
         return Text.of(Styled(text.plain(), "bold")) if dice.chance(bold) and text.plain() else text
 
     rows: list[tuple[Text, ...]] = []
-    for _ in range(
-        dice.pick(dice.randint(2, 6), dice.randint(3, 12), dice.randint(3, 12), dice.randint(12, 32))
-    ):
+    for _ in range(dice.pick(dice.randint(2, 6), dice.randint(3, 12), dice.randint(3, 12), dice.randint(12, 32))):
         if dice.chance(subheadings):
             rows.append((speaker.say("keyword").capitalised(),))
         rows.append((speaker.say(stub).capitalised(), *map(cell, makers)))
@@ -38,9 +36,7 @@ def _numbers(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
         spans = (columns // 2, columns - columns // 2) if columns >= 4 else (columns,)
         groups = ((Text(), 1), *((speaker.say("keyword").capitalised(), span) for span in spans))
     heading = dice.pick("label", "acronym", "measure")
-    return Grid(
-        tuple(speaker.say(heading).capitalised() for _ in range(columns + 1)), groups, tuple(rows), ()
-    )
+    return Grid(tuple(speaker.say(heading).capitalised() for _ in range(columns + 1)), groups, tuple(rows), ())
 
 
 def _number_maker(dice: Dice, speaker: Speaker) -> Callable[[], Text]:
@@ -65,9 +61,7 @@ def _number_maker(dice: Dice, speaker: Speaker) -> Callable[[], Text]:
 
 def _prose(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
     rules = [dice.pick("label", "keyword", "cite_author")]
-    rules += [
-        dice.pick("cell", "cell", "item", "keyword", "int") for _ in range(dice.randint(1, 4 if wide else 2))
-    ]
+    rules += [dice.pick("cell", "cell", "item", "keyword", "int") for _ in range(dice.randint(1, 4 if wide else 2))]
     if dice.chance(0.1):
         rules = ["item"]
     weights = [{"item": 3.5, "cell": 2.2, "int": 1.0}.get(rule, 1.6) for rule in rules]
@@ -80,8 +74,6 @@ def _prose(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
     return Grid(
         header=tuple(speaker.say("property").capitalised() for _ in rules),
         groups=(),
-        rows=tuple(
-            tuple(cell(rule, row) for rule in rules) for row in range(dice.randint(2, 9 if wide else 6))
-        ),
+        rows=tuple(tuple(cell(rule, row) for rule in rules) for row in range(dice.randint(2, 9 if wide else 6))),
         shares=tuple(round(weight / sum(weights), 3) for weight in weights),
     )

@@ -4,37 +4,24 @@ import random
 
 from msgspec.structs import replace
 
-from paperparts.core.geometry import Box, as_boxes
 from paperparts.core.labels import Label
 from paperparts.core.page import Graphic, GraphicKind, Line, PageContent, Style
 from paperparts.formats.coco import Truth
 
 # The chance that a paper's font names do not give a style away.
-_HIDDEN_STYLES = {
-    Style.BOLD: 0.12,
-    Style.ITALIC: 0.12,
-    Style.MATH: 0.3,
-    Style.MONOSPACE: 0.3,
-    Style.COLOURED: 0.3,
-}
+_HIDDEN_STYLES = {Style.BOLD: 0.12, Style.ITALIC: 0.12, Style.MATH: 0.3, Style.MONOSPACE: 0.3, Style.COLOURED: 0.3}
 _NAMELESS_FONTS = 0.05  # chance per paper
 _OUTLINED_TEXT = 0.15  # chance per figure that its labels are drawn as paths
 _BROKEN_LINE = 0.004  # chance per line that a wide space cuts it
 
 
-def augment(
-    pages: list[PageContent], truths: dict[int, list[Truth]], dice: random.Random
-) -> list[PageContent]:
+def augment(pages: list[PageContent], truths: dict[int, list[Truth]], dice: random.Random) -> list[PageContent]:
     hidden = sum(style for style, chance in _HIDDEN_STYLES.items() if dice.random() < chance)
     restyled = bytes(style & ~hidden for style in range(256))
     nameless, jitter = dice.random() < _NAMELESS_FONTS, dice.choice((0, 0, 0.1, 0.3))
     augmented = []
     for number, page in enumerate(pages):
-        outlined = [
-            t.box
-            for t in truths.get(number, ())
-            if t.label == Label.FIGURE and dice.random() < _OUTLINED_TEXT
-        ]
+        outlined = [t.box for t in truths.get(number, ()) if t.label == Label.FIGURE and dice.random() < _OUTLINED_TEXT]
         lines, graphics = [], list(page.graphics)
         for line in page.lines:
             if any(box.overlap(page.to_displayed(line.box)) for box in outlined):
@@ -54,27 +41,15 @@ def augment(
 
 def _as_paths(line: Line, page: PageContent) -> list[Graphic]:
     if any(
-        g.kind == GraphicKind.DRAWING and g.box.grown(3).overlap(line.box) and g.coverage > 0.3
-        for g in page.graphics
+        g.kind == GraphicKind.DRAWING and g.box.grown(3).overlap(line.box) and g.coverage > 0.3 for g in page.graphics
     ):
         return []  # it would have merged with that drawing
     return [Graphic(line.box, GraphicKind.DRAWING, len(line.text), 0, 0, 0.6)]
 
 
 def _broken(line: Line, dice: random.Random) -> list[Line]:
-    words = line.text.split(" ")
-    if len(words) < 2 or not line.horizontal:
+    words = len(line.word_boxes)
+    if words < 2 or not line.horizontal:
         return [line]
-    cut = dice.randrange(1, len(words))
-    place = len(" ".join(words[:cut]))
-    halves = ((slice(None, place), line.word_boxes[:cut]), (slice(place + 1, None), line.word_boxes[cut:]))
-    return [
-        replace(
-            line,
-            text=line.text[part],
-            styles=line.styles[part],
-            word_boxes=boxes,
-            box=Box.around(as_boxes(boxes)),
-        )
-        for part, boxes in halves
-    ]
+    cut = dice.randrange(1, words)
+    return [line.words(0, cut), line.words(cut, words)]

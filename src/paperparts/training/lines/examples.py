@@ -66,16 +66,12 @@ def _instances(page: PageContent, truths: list[Truth]) -> Ints:
     boxes = as_array(
         page.to_displayed(token.box).grown(0.25) for tokens in (page.lines, page.graphics) for token in tokens
     )
-    needed = np.array(
-        [_INSIDE["line"]] * len(page.lines) + [_INSIDE[graphic.kind] for graphic in page.graphics]
-    )
+    needed = np.array([_INSIDE["line"]] * len(page.lines) + [_INSIDE[graphic.kind] for graphic in page.graphics])
     is_line = np.arange(len(boxes)) < len(page.lines)
     instances, best = np.full(len(boxes), -1), np.zeros(len(boxes))
     # Of two boxes that hold a token equally, the smaller wins.
     for index in sorted(range(len(truths)), key=lambda index: -truths[index].box.area):
         share = areas(intersections(boxes, as_array([truths[index].box.grown(1.5)]))) / areas(boxes)
-        inside = (share >= np.maximum(needed, best - 1e-6)) & (
-            is_line | (truths[index].label not in _TEXT_ONLY)
-        )
+        inside = (share >= np.maximum(needed, best - 1e-6)) & (is_line | (truths[index].label not in _TEXT_ONLY))
         instances[inside], best[inside] = index, share[inside]
     return instances

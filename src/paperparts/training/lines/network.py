@@ -72,9 +72,7 @@ class _Probabilities(nn.Module):
 def export(network: LineNetwork, classes: list[str], path: Path) -> None:
     example = torch.zeros(5, len(network.shown)), torch.zeros(5, len(Side), dtype=torch.int64)
     tokens = torch.export.Dim("tokens")
-    logging.getLogger("torch.onnx").setLevel(
-        logging.ERROR
-    )  # it lists the operators of packages that are absent
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it lists the operators of packages that are absent
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             _Probabilities(network).eval(),

@@ -47,10 +47,7 @@ class LineSettings:
             raise InputError("dropout must be from 0 to under 1, and weight_decay and seed 0 or more")
 
 
-PRESETS = {
-    "default": LineSettings(),
-    "quick": LineSettings(papers=150, steps=600, width=64, layers=4),
-}
+PRESETS = {"default": LineSettings(), "quick": LineSettings(papers=150, steps=600, width=64, layers=4)}
 
 
 def load_settings(preset: str) -> LineSettings:

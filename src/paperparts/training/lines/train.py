@@ -19,9 +19,9 @@ with needing_extra("models"):
 from paperparts.core.files import read_json, write_whole
 from paperparts.core.labels import IGNORE
 from paperparts.formats.coco import read_labelled_papers
-from paperparts.layout.pieces import LISTING, NO_BOX
 from paperparts.layout.features import POSITION_COLUMNS, TEXT_COLUMNS
 from paperparts.layout.neighbours import LINKED_SIDES
+from paperparts.layout.pieces import LISTING, NO_BOX
 from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
 from paperparts.synth.dataset import synthesize
 from paperparts.synth.settings import SynthSettings
@@ -62,13 +62,7 @@ def train_on(
     network = LineNetwork(shown, len(classes), settings.width, settings.layers)
     schedule = Schedule(settings.steps, settings.learning_rate, settings.weight_decay, settings.seed)
     weights = np.array([_FRONT_PAGE_WEIGHT if example.is_front_page else 1 for example in examples])
-    fit(
-        network,
-        partial(_losses, examples, weights / weights.sum(), settings),
-        schedule,
-        out,
-        progress,
-    )
+    fit(network, partial(_losses, examples, weights / weights.sum(), settings), schedule, out, progress)
     export(network, classes, out / "lines.onnx")
     return out / "lines.onnx"
 
@@ -89,9 +83,7 @@ def read_examples(
     classes = [NO_BOX, *labels, LISTING]
     papers = [paper for each in sets for paper in each.papers.items()]
     by_paper: dict[Path, list[Example]] = {}
-    for done, ((path, _), outcome) in enumerate(
-        run_jobs(partial(examples_of, classes, seed), papers, workers), 1
-    ):
+    for done, ((path, _), outcome) in enumerate(run_jobs(partial(examples_of, classes, seed), papers, workers), 1):
         if isinstance(outcome, Failure):
             raise InputError(f"{path}: {outcome.reason}")
         by_paper[path] = outcome
@@ -133,9 +125,7 @@ def _losses(
     others = neighbours[:, :LINKED_SIDES]
     linked = (instances[others] == instances[:, None]) & (instances >= 0)[:, None]
     judged = (others != torch.arange(len(others), device=device)[:, None]) & (classes != UNKNOWN)[:, None]
-    class_losses = functional.cross_entropy(
-        class_logits, classes, reduction="none", label_smoothing=_LABEL_SMOOTHING
-    )
+    class_losses = functional.cross_entropy(class_logits, classes, reduction="none", label_smoothing=_LABEL_SMOOTHING)
     link_losses = functional.binary_cross_entropy_with_logits(link_logits, linked.float(), reduction="none")
     return {
         "classes": (class_losses * weights).sum() / weights.sum(),

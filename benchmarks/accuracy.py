@@ -1,0 +1,121 @@
+"""Layout scores on real papers, beside the peers: accuracy.py DATA [WEIGHTS...]
+
+DATA holds test/, pdffigures/ and docbank/. With WEIGHTS, those are scored in place of the shipped ones.
+"""
+
+import json
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from statistics import mean
+
+from harness import PEERS, measure, peer_command, print_table
+from shuffle import shuffled_copy
+from words import docbank_f1
+
+import paperparts
+from paperparts.core.document import Region
+from paperparts.core.geometry import Box
+from paperparts.core.labels import FLOATS
+from paperparts.evaluation.layout import CaptionedFloat, LayoutScores, Prediction, prediction_of, score_pages
+from paperparts.formats.coco import read_labelled_papers
+from paperparts.structure.captions import link_cost
+
+LATEX_PAPERS = re.compile(r"acl|pmlr|jmlr|jcon")  # by file name; the rest come from publishers and Word
+PEER_LABELS = {
+    **dict.fromkeys(("title", "section-header", "heading"), "Title"),
+    **dict.fromkeys(("text", "paragraph"), "Text"),
+    **dict.fromkeys(("list-item", "list_item"), "List"),
+    **dict.fromkeys(("picture", "figure"), "Figure"),
+    **dict.fromkeys(("caption", "figure_caption", "table_caption"), "Caption"),
+    **dict.fromkeys(("formula", "equation"), "Formula"),
+    "table": "Table",
+    "footnote": "Footnote",
+    "reference": "Citation",
+}
+
+Predictor = Callable[[Path], list[Prediction]]
+
+
+def ours(model: Path | None, path: Path) -> list[Prediction]:
+    document = paperparts.parse(path, model=model)
+    return [prediction_of(document, page) for page in range(len(document.pages))]
+
+
+def peer(folder: Path, path: Path) -> list[Prediction]:
+    return list(map(_glued, json.loads((folder / f"{path.stem}.json").read_text())))
+
+
+def _glued(found: list[list]) -> Prediction:
+    """No peer ties floats to captions, so they get our help: boxes that share a nearest caption become one."""
+    regions = [Region(PEER_LABELS[label], Box(*box), score) for label, box, score, _ in found if label in PEER_LABELS]
+    captions = [
+        (Box(*box), text or ("Table 1" if label == "table_caption" else "Figure 1"))
+        for label, box, _, text in found
+        if PEER_LABELS.get(label) == "Caption" or re.match(r"(Fig(ure|\.)?|Table) ?\d+ ?[.:|]", text)
+    ]
+    groups: dict[tuple, list[Region]] = {}
+    for region in (region for region in regions if region.label in FLOATS):
+        cost, caption = min(
+            ((link_cost(region.label, region.box, *each), each[0]) for each in captions), default=(1e9, None)
+        )
+        groups.setdefault((region.label, caption) if cost < 1e9 else (region.label, None, region.box), []).append(
+            region
+        )
+    return Prediction(
+        regions,
+        [CaptionedFloat(key[0], Box.around(each.box for each in group), key[1]) for key, group in groups.items()],
+    )
+
+
+def scores(labels: Path, predict: Predictor, keep: Callable[[str], object] = bool) -> LayoutScores:
+    papers = read_labelled_papers(labels).papers
+    return score_pages(
+        [(truths, predict(path)[page]) for path in papers if keep(path.name) for page, truths in papers[path].items()]
+    )
+
+
+def main(data: Path, weights: list[Path]) -> None:
+    test, figures = data / "test/coco.json", data / "pdffigures/coco.json"
+    pdfs = [path for name in ("test", "pdffigures", "docbank") for path in sorted((data / name).glob("*.pdf"))]
+    tools: dict[str, Predictor] = {
+        f"paperparts {model or ''}".strip(): cache(partial(ours, model)) for model in weights or [None]
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        shuffled = shuffled_copy(test, Path(scratch))
+        in_any_order = [scores(shuffled, predict).map for predict in tools.values()]
+        for name in () if weights else PEERS:
+            measure(peer_command(name, Path(scratch, name), pdfs))
+            tools[name] = cache(partial(peer, Path(scratch, name)))
+        on_test = [scores(test, predict) for predict in tools.values()]
+        on_words = [
+            docbank_f1(data / "docbank", lambda path, p=predict: [page.regions for page in p(path)])
+            for predict in tools.values()
+        ]
+        rows = {
+            "mAP on `test`": [each.map for each in on_test],
+            "… objects drawn in shuffled order": in_any_order + [""] * (len(tools) - len(in_any_order)),
+            "… LaTeX papers": [scores(test, predict, LATEX_PAPERS.match).map for predict in tools.values()],
+            "… publisher and Word papers": [
+                scores(test, p, lambda name: not LATEX_PAPERS.match(name)).map for p in tools.values()
+            ],
+            "Figure-and-caption F1 on `test`": [each.floats.f1 for each in on_test],
+            "Figure-and-caption F1 on `pdffigures`": [scores(figures, predict).floats.f1 for predict in tools.values()],
+            "Word macro-F1 on `docbank`": [mean(each.values()) for each in on_words],
+        }
+    print_table(["Measure", *tools], [[name, *values] for name, values in rows.items()])
+    by_class = [
+        [label, score.boxes, *(each.classes[label].ap for each in on_test)]
+        for label, score in on_test[0].classes.items()
+    ]
+    print_table(["AP on `test`", "Boxes", *tools], by_class)
+    print_table(
+        ["Word F1 on `docbank`", *tools], [[label, *(each[label] for each in on_words)] for label in on_words[0]]
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]])

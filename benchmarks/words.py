@@ -1,0 +1,116 @@
+"""Two measures over words: none lost or doubled, and the label of each on DocBank. words.py DATA"""
+
+import gzip
+import json
+import re
+import sys
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import pypdfium2
+from harness import print_table
+
+import paperparts
+from paperparts.core.document import Document, Region
+from paperparts.core.geometry import Box, as_boxes
+from paperparts.formats.coco import read_labelled_papers
+from paperparts.reading.pdf import Pdf
+
+DOCBANK_LABELS = {
+    **dict.fromkeys(("title", "section"), "Title"),
+    **dict.fromkeys(("paragraph", "abstract"), "Text"),
+    "author": "Author",
+    "list": "List",
+    "table": "Table",
+    "caption": "Caption",
+    "equation": "Formula",
+    "footer": "Footnote",
+    "reference": "Citation",
+}
+
+
+def words_of(text: str) -> Counter[str]:
+    """Runs of three or more Latin letters. Hyphens go, since a reader may rejoin a word or keep them."""
+    plain = unicodedata.normalize("NFKD", text).replace("ı", "i")
+    plain = re.sub(r"[\u0300-\u036f\x02\ufffe\xad]|[-‐](\r?\n)?", "", plain)
+    return Counter(re.findall(r"[A-Za-z]{3,}", plain))
+
+
+def output_words(document: Document) -> Counter[str]:
+    """A table's words are in its record and in its block; they count once."""
+    texts = [block.text for block in document.blocks]
+    texts += [word.text for figure in document.figures if figure.kind == "figure" for word in figure.words]
+    return words_of(" ".join(texts))
+
+
+def lost_or_doubled(layer: Counter[str], output: Counter[str]) -> int:
+    """A word that one side has split and the other has joined, as at a hyphen or an accent, is still there."""
+    lost, surplus = layer - output, output - layer
+
+    def unexplained(word: str, others: Counter[str]) -> bool:
+        return not any(word in other or (other in word and 2 * len(other) >= len(word) - 2) for other in others)
+
+    doubled = sum(count for word, count in surplus.items() if layer[word] and unexplained(word, lost))
+    return doubled + sum(count for word, count in lost.items() if unexplained(word, surplus))
+
+
+def conservation(labels: Path) -> list[list[object]]:
+    total = once = boxed = mistaken = 0
+    for path, pages in read_labelled_papers(labels).papers.items():
+        document = paperparts.parse(path)
+        layer = words_of(" ".join(page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(path)))
+        total += layer.total()
+        once += layer.total() - lost_or_doubled(layer, output_words(document))
+        furniture = [place for block in document.blocks if block.role == "furniture" for place in block.regions]
+        with Pdf(path) as pdf:
+            for number, truths in pages.items():
+                page = pdf.content(number)
+                for box in (page.to_displayed(box) for line in page.lines for box in as_boxes(line.word_boxes)):
+                    if any(truth.label != "Ignore" and _holds(truth.box, box) for truth in truths):
+                        boxed += 1
+                        mistaken += any(place.page == number and _holds(place.box, box) for place in furniture)
+    return [
+        ["Words of PDFium's text that the output has exactly once", total, f"{once / total:.2%}"],
+        ["Words in labelled boxes that were taken for furniture", boxed, f"{mistaken / boxed:.2%}"],
+    ]
+
+
+def docbank_f1(folder: Path, regions_of: Callable[[Path], list[list[Region]]]) -> dict[str, float]:
+    """A word takes the label of the smallest region that holds its centre.
+
+    A paper counts for a class only if DocBank gives that class to some word of it.
+    """
+    papers = defaultdict(list)
+    with gzip.open(folder / "words.jsonl.gz", "rt") as file:
+        for page in map(json.loads, file):
+            papers[page["pdf"]].append(page)
+    right, labelled, predicted = Counter(), Counter(), Counter()
+    for name, pages in papers.items():
+        regions, pairs = regions_of(folder / name), Counter()
+        for page in pages:
+            candidates = sorted(regions[page["page"]], key=lambda region: region.box.area)
+            for *box, label, _ in page["words"]:
+                if label in DOCBANK_LABELS:
+                    pairs[
+                        DOCBANK_LABELS[label],
+                        next((r.label for r in candidates if _holds(r.box.grown(1), Box(*box))), None),
+                    ] += 1
+        present = {truth for truth, _ in pairs}
+        for (truth, guess), count in pairs.items():
+            labelled[truth] += count
+            right[truth] += count * (truth == guess)
+            predicted[guess] += count * (guess in present)
+    return {
+        label: 2 * right[label] / (labelled[label] + predicted[label])
+        for label in dict.fromkeys(DOCBANK_LABELS.values())
+    }
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    return outer.x0 <= (inner.x0 + inner.x1) / 2 <= outer.x1 and outer.y0 <= (inner.y0 + inner.y1) / 2 <= outer.y1
+
+
+if __name__ == "__main__":
+    print_table(["Measure", "Words", "Share"], conservation(Path(sys.argv[1]) / "test" / "coco.json"))

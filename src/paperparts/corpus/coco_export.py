@@ -1,0 +1,87 @@
+"""The `coco` output: page images and predicted boxes of all papers in a folder, ready to be corrected."""
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from PIL import Image
+
+from paperparts.core.document import Document
+from paperparts.core.files import writing_whole
+from paperparts.core.labels import IGNORE
+from paperparts.formats import coco
+from paperparts.formats.document_json import load
+from paperparts.reading.pdf import Pdf
+
+COCO_FOLDER = "coco"
+
+
+def write_page_images(pdf: Pdf, folder: Path, dpi: int) -> None:
+    """`folder` is the paper's own."""
+    for page in range(pdf.page_count):
+        path = _image_path(folder, page)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with writing_whole(path) as file:
+            pdf.render(page, dpi).save(file, "JPEG", quality=85)
+
+
+def write_annotations(out: Path) -> None:
+    folders = [path.parent for path in sorted(out.glob("*/document.json")) if _image_path(path.parent, 0).exists()]
+    if not folders:
+        return
+    names = [*dict.fromkeys(label for folder in folders for label in load(folder).labels), IGNORE]
+    categories = [coco.Category(number, name) for number, name in enumerate(names, 1)]
+    description = "Boxes predicted by paperparts"
+    coco.write_coco(
+        out / COCO_FOLDER / "predicted.json", description, categories, _images(folders), _annotations(folders, names)
+    )
+    coco.write_coco(
+        out / COCO_FOLDER / coco.PAGES_FILE, "Which page of which PDF each image shows", [], _images(folders), []
+    )
+
+
+def _image_path(folder: Path, page: int) -> Path:
+    return folder.parent / COCO_FOLDER / "images" / f"{folder.name}-page-{page:04}.jpg"
+
+
+def _pages(folders: list[Path]) -> Iterator[tuple[coco.Image, Document]]:
+    ids = count(1)
+    for folder in folders:
+        document = load(folder)
+        for number, page in enumerate(document.pages):
+            with Image.open(path := _image_path(folder, number)) as image:
+                dpi = round(72 * image.width / page.width, 2)
+                yield (
+                    coco.Image(
+                        next(ids), path.name, *image.size, document.source.path, number, len(document.pages), dpi
+                    ),
+                    document,
+                )
+
+
+def _images(folders: list[Path]) -> Iterator[coco.Image]:
+    return (image for image, _ in _pages(folders))
+
+
+def _annotations(folders: list[Path], names: list[str]) -> Iterator[coco.Annotation]:
+    ids = count(1)
+    for image, document in _pages(folders):
+        listings = {
+            place.box
+            for block in document.blocks
+            if block.role == "listing"
+            for place in block.regions
+            if place.page == image.page
+        }
+        for region in document.pages[image.page or 0].regions:
+            bbox, is_listing = coco.as_bbox(region.box, image.dpi / 72), region.box in listings
+            yield coco.Annotation(
+                id=next(ids),
+                image_id=image.id,
+                category_id=names.index(IGNORE if is_listing else region.label) + 1,
+                bbox=bbox,
+                area=round(bbox[2] * bbox[3], 2),
+                iscrowd=0,
+                segmentation=[],  # CVAT imports a box only where this is empty
+                listing=is_listing,
+            )

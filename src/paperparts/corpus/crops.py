@@ -1,0 +1,57 @@
+"""Cut figures and formulas out of their pages, upright."""
+
+from pathlib import Path
+
+from PIL import Image
+
+from paperparts.core.document import Document, Figure, Place
+from paperparts.core.files import writing_whole
+from paperparts.core.geometry import Box
+from paperparts.reading.pdf import Pdf
+
+_MARGIN = 2  # points, so that no stroke is cut
+
+
+def crop(pdf: Pdf, document: Document, place: Place, dpi: int) -> Image.Image:
+    picture = pdf.render(place.page, dpi, _with_margin(document, place))
+    return picture.rotate(-90 * document.pages[place.page].quarter_turns, expand=True)
+
+
+def figure_picture(pdf: Pdf, document: Document, figure: Figure, dpi: int) -> Image.Image:
+    """The parts of one that runs over several pages stand one under another."""
+    parts = [crop(pdf, document, place, dpi) for place in figure.places]
+    if len(parts) == 1:
+        return parts[0]
+    whole, top = (Image.new("RGB", (max(part.width for part in parts), sum(part.height for part in parts)), "white"), 0)
+    for part in parts:
+        whole.paste(part, (0, top))
+        top += part.height
+    return whole
+
+
+def vector_of(pdf: Pdf, document: Document, figure: Figure) -> bytes:
+    """A PDF with a page for each of its parts."""
+    places = figure.places
+    return pdf.excerpt(
+        *((each.page, _with_margin(document, each), document.pages[each.page].quarter_turns) for each in places)
+    )
+
+
+def save_png(picture: Image.Image, path: Path, dpi: int) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with writing_whole(path) as file:
+        picture.save(file, "PNG", compress_level=1, dpi=(dpi, dpi))
+
+
+def _with_margin(document: Document, place: Place) -> Box:
+    """The margin stops short of a caption or of text that is closer than it."""
+    box, edges = place.box, list(place.box.grown(_MARGIN))
+    for region in document.pages[place.page].regions:
+        if region.box.overlap(box.grown(_MARGIN)) and not region.box.overlap(box):
+            across, down = box.gaps(region.box)
+            axis = int(down > across)
+            if region.box[axis] > box[axis]:
+                edges[axis + 2] = min(edges[axis + 2], (box[axis + 2] + region.box[axis]) / 2)
+            else:
+                edges[axis] = max(edges[axis], (box[axis] + region.box[axis + 2]) / 2)
+    return Box(*edges)

@@ -1,0 +1,100 @@
+"""Text with spans as Markdown, or as HTML for the cells of a table. Either way, a paper's text stays text."""
+
+import html
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
+
+from paperparts.core.document import Span
+
+_SPECIAL = re.compile(r"[\\`*<$|~\[\]]|&(?=#?\w*(?:;|$))|(?<![^\W_])_|_(?![^\W_])")
+_CITATION = re.compile(r"\\\[([\d,;–\- ]+)\\\](?![(:\[]|\\\[)")  # no link can come of these brackets
+_TAGS = {"superscript": "sup", "subscript": "sub", "bold": "b", "italic": "i", "code": "code"}
+_EMPHASIS = {"bold": "**", "italic": "*", "code": "`"}
+_PRECEDENCE = ("code", "italic", "bold", "subscript", "superscript", "math", "note")  # the last one wins
+
+
+def inline_markdown(text: str, spans: list[Span], notes: Mapping[str, str], start: int = 0) -> str:
+    """`notes` has the label of each footnote by its id."""
+    parts = []
+    for first, last, span in _runs(text, spans, start):
+        following = text[last : last + 1]
+        if span is None:
+            parts.append(_escaped(text[first:last], following))
+        elif span.latex:
+            parts.append(f"${safe_latex(span.latex)}$" + " " * following.isdigit())  # a digit would stop it closing
+        elif span.target and span.target in notes:
+            parts.append(f"[^{notes[span.target]}]" + "\\" * (following in ("(", ":")))
+        elif span.style in _EMPHASIS:
+            parts.append(_emphasised(text, first, last, _EMPHASIS[span.style]))
+        else:
+            parts.append(_tagged(span, _escaped(text[first:last])))
+    return "".join(parts)
+
+
+def inline_html(text: str, spans: list[Span]) -> str:
+    runs = _runs(text, spans, 0)
+    return "".join(
+        f"${html.escape(safe_latex(span.latex))}$"
+        if span and span.latex
+        else _tagged(span, html.escape(text[first:last]))
+        for first, last, span in runs
+    )
+
+
+def safe_latex(latex: str) -> str:
+    """The same formula, spelled so that a reader with no mathematics sees no tag, link or table in it."""
+    for sign, spelling in (("<", "< "), (r"\|", r"\Vert "), ("|", r"\vert "), ("](", "] ("), ("*", r"\ast ")):
+        latex = latex.replace(sign, spelling)
+    return latex.strip()
+
+
+def _runs(text: str, spans: list[Span], start: int) -> Iterator[tuple[int, int, Span | None]]:
+    if not spans:
+        yield start, len(text), None
+        return
+    owners: list[Span | None] = [None] * len(text)
+    for span in sorted(spans, key=lambda span: _PRECEDENCE.index(span.style)):
+        owners[span.start : span.end] = [span] * (span.end - span.start)
+    for owner, run in groupby(owners[start:]):
+        end = start + len(list(run))
+        yield start, end, owner
+        start = end
+
+
+def _tagged(span: Span | None, content: str) -> str:
+    tag = _TAGS.get(span.style, "sup") if span else None
+    return f"<{tag}>{content}</{tag}>" if tag else content
+
+
+def _emphasised(text: str, start: int, end: int, mark: str) -> str:
+    """Emphasis is safe in every Markdown dialect only around whole words."""
+    words = re.search(r"(?<!\w)[^\W_][^\n`]*[^\W_](?:[.:](?=\s|$))?(?!\w)", text[start:end])
+    if words is None:
+        return _escaped(text[start:end], text[end : end + 1])
+    first, last = start + words.start(), start + words.end()
+    after = text[last : last + 1]
+    if (
+        text[first - 1 : first].isalnum()
+        or after.isalnum()
+        or (not text[last - 1].isalnum() and after.strip())
+        or (mark == "`" and "|" in words[0])
+    ):
+        return _escaped(text[start:end], text[end : end + 1])
+    inner: Callable[[str], str] = str if mark == "`" else _escaped
+    return (
+        _escaped(text[start:first])
+        + mark
+        + inner(text[first:last])
+        + mark
+        + _escaped(text[last:end], text[end : end + 1])
+    )
+
+
+def _escaped(text: str, following: str = "") -> str:
+    escaped = _SPECIAL.sub(r"\\\g<0>", text)
+    if "[" in text:
+        escaped = _CITATION.sub(r"[\1]", escaped + "(" * (following in ("(", "[", ":")))[
+            : -1 if following in ("(", "[", ":") else None
+        ]
+    return escaped

@@ -1,0 +1,61 @@
+"""Tie each footnote to its mark in the text."""
+
+import re
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from paperparts.core.document import Block, Span
+
+_SYMBOLS = "*∗†‡§¶⋆"
+_MARK = re.compile(rf"[{_SYMBOLS}]+|\d{{1,3}}(?=\. ?[^\W\d]| [A-Z])")
+_ONE_MARK = re.compile(rf"\d+|[a-z]|([{_SYMBOLS}])\1*")
+_MARKED_ROLES = ("title", "authors", "abstract", "heading", "paragraph", "list_item", "caption")
+
+
+def link_footnotes(blocks: list[Block]) -> list[Block]:
+    """Footnotes get their mark as `number`, and the raised marks on their page become spans that point to them."""
+    blocks = [replace(block, number=_mark_of(block)) if block.role == "footnote" else block for block in blocks]
+    waiting: dict[int, dict[str, str]] = defaultdict(dict)
+    for block in blocks:
+        if block.role == "footnote" and block.number:
+            waiting[block.regions[0].page].setdefault(_plain(block.number), block.id)
+    return [_linked(block, waiting) if block.role in _MARKED_ROLES else block for block in blocks]
+
+
+def without_marks(block: Block) -> str:
+    text = block.text
+    for span in reversed(block.spans):
+        text = text[: span.start] + text[span.end :] if span.style == "note" else text
+    return text.strip()
+
+
+def _mark_of(note: Block) -> str | None:
+    raised = next(
+        (span for span in note.spans if span.start == 0 and span.style == "superscript" and span.end <= 3), None
+    )
+    match = _MARK.match(note.text)
+    return note.text[: raised.end] if raised else match[0] if match else None
+
+
+def _plain(mark: str) -> str:
+    return mark.replace("∗", "*")
+
+
+def _linked(block: Block, waiting: dict[int, dict[str, str]]) -> Block:
+    notes = [waiting[place.page] for place in block.regions if waiting[place.page]]
+    spans = []
+    for span in block.spans if notes else ():
+        marks = list(_ONE_MARK.finditer(block.text, span.start, span.end)) if span.style == "superscript" else []
+        # In prose, a list of numbers cites references, and a number after a digit or a unit is a power.
+        is_power = (
+            re.search(r"(\b\d{1,3}|\b[a-zA-Z]{1,2})$", block.text[max(span.start - 5, 0) : span.start]) is not None
+        )
+        for mark in marks if block.role == "authors" or (len(marks) == 1 and not is_power) else ():
+            if on_page := next((each for each in notes if _plain(mark[0]) in each), None):
+                # Several authors share a note; prose refers to each once.
+                target = on_page[_plain(mark[0])] if block.role == "authors" else on_page.pop(_plain(mark[0]))
+                spans.append(Span(*mark.span(), "note", target=target))
+    return (
+        replace(block, spans=sorted(block.spans + spans, key=lambda span: (span.start, -span.end))) if spans else block
+    )

@@ -1,0 +1,1 @@
+"""Mathematics as LaTeX, rebuilt from the places and sizes of its glyphs."""

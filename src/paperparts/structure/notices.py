@@ -1,0 +1,92 @@
+"""Say where the result may be wrong or incomplete."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from paperparts.core.document import Block, Figure, Notice
+from paperparts.core.page import PageContent
+from paperparts.structure.mentions import mentioned_in
+from paperparts.structure.numbering import caption_prefix
+
+_UNREADABLE_SHARE = 0.03  # of a page's characters
+_LONGEST_GAP = 20
+_ELSEWHERE = re.compile(r"S[.-]?\d|Sup|E\d")  # supplements come as files of their own
+
+
+def find_notices(pages: list[PageContent], blocks: list[Block], figures: list[Figure]) -> list[Notice]:
+    notices = [
+        *_unread_pages(pages),
+        *_unpaired(blocks, figures),
+        *_gaps(figures),
+        *_dangling_mentions(blocks, figures),
+    ]
+    return sorted(notices, key=lambda notice: notice.page or 0)
+
+
+def _name(kind: str, number: str) -> str:
+    return f"{kind.title()} {number}"
+
+
+def _unread_pages(pages: list[PageContent]) -> Iterator[Notice]:
+    for number, page in enumerate(pages):
+        text = "".join(line.text for line in page.lines)
+        if page.text_source == "none":
+            yield Notice(
+                "no_text",
+                f"page {number + 1} has no text layer: it is a scan, a picture or blank, and no text was read from it",
+                number,
+            )
+        elif (unknown := text.count("\ufffd")) > _UNREADABLE_SHARE * len(text):
+            yield Notice(
+                "unreadable_text", f"page {number + 1} has {unknown} characters that its fonts do not name", number
+            )
+        elif len(text) > 500 and sum(map(str.isalnum, text)) < 0.3 * len(text):
+            yield Notice(
+                "unreadable_text",
+                f"the text of page {number + 1} is mostly symbols; its fonts may be scrambled",
+                number,
+            )
+
+
+def _unpaired(blocks: list[Block], figures: list[Figure]) -> Iterator[Notice]:
+    owned = {(figure.caption.page, figure.caption.box) for figure in figures if figure.caption}
+    for block in blocks:
+        place = block.regions[0]
+        if block.role == "caption" and (place.page, place.box) not in owned and (prefix := caption_prefix(block.text)):
+            message = (
+                f"the caption of {_name(prefix.kind, prefix.number)} on page {place.page + 1} has no {prefix.kind}"
+            )
+            yield Notice("caption_without_figure", message, place.page)
+    for figure in figures:
+        if figure.caption is None:
+            yield Notice(
+                "figure_without_caption", f"a {figure.kind} on page {figure.page + 1} has no caption", figure.page
+            )
+
+
+def _gaps(figures: list[Figure]) -> Iterator[Notice]:
+    series: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
+    for figure in figures:
+        if match := re.fullmatch(r"(.*?)(\d{1,3})", figure.number or ""):
+            series[figure.kind, match[1]][int(match[2])] = figure.page
+    for (kind, stem), pages in series.items():
+        # An appendix may go on counting under its own letter.
+        previous = min(pages) - 1 if stem else 0
+        for number in sorted(pages):
+            for missing in range(previous + 1, number) if number - previous <= _LONGEST_GAP else ():
+                message = f"{_name(kind, f'{stem}{missing}')} was not found, though {stem}{number} was"
+                yield Notice("numbering_gap", message, pages[number])
+            previous = number
+
+
+def _dangling_mentions(blocks: list[Block], figures: list[Figure]) -> Iterator[Notice]:
+    known: set[tuple[str, str | None]] = {(figure.kind, figure.number) for figure in figures}
+    for block in blocks:
+        for target in mentioned_in(block):
+            if target not in known and not _ELSEWHERE.match(target[1]):
+                known.add(target)
+                page = block.regions[0].page
+                yield Notice(
+                    "mention_without_target", f"page {page + 1} mentions {_name(*target)}, which was not found", page
+                )

@@ -1,0 +1,1 @@
+"""The cells of a table, from its lines and rules."""
