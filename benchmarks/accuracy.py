@@ -1,6 +1,6 @@
 """Layout scores on real papers, beside the peers: accuracy.py DATA [WEIGHTS...]
 
-DATA holds test/, pdffigures/ and docbank/. With WEIGHTS, those are scored in place of the shipped ones.
+DATA holds train/, test/, pdffigures/ and docbank/. With WEIGHTS, those are scored in place of the shipped ones.
 """
 
 import json
@@ -78,6 +78,15 @@ def scores(labels: Path, predict: Predictor, keep: Callable[[str], object] = boo
     )
 
 
+def validation_set(data: Path, scratch: Path) -> Path:
+    """Our labels for pages of DATA/train, on which models are chosen."""
+    labels = json.loads(Path(__file__).with_name("validation.json").read_text())
+    for image in labels["images"]:
+        image["pdf"] = str(data.resolve() / "train" / image["pdf"])
+    (scratch / "validation.json").write_text(json.dumps(labels))
+    return scratch / "validation.json"
+
+
 def main(data: Path, weights: list[Path]) -> None:
     test, figures = data / "test/coco.json", data / "pdffigures/coco.json"
     pdfs = [path for name in ("test", "pdffigures", "docbank") for path in sorted((data / name).glob("*.pdf"))]
@@ -87,6 +96,7 @@ def main(data: Path, weights: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         shuffled = shuffled_copy(test, Path(scratch))
         in_any_order = [scores(shuffled, predict).map for predict in tools.values()]
+        validation = [scores(validation_set(data, Path(scratch)), predict).map for predict in tools.values()]
         for name in () if weights else PEERS:
             measure(peer_command(name, Path(scratch, name), pdfs))
             tools[name] = cache(partial(peer, Path(scratch, name)))
@@ -104,6 +114,7 @@ def main(data: Path, weights: list[Path]) -> None:
             ],
             "Figure-and-caption F1 on `test`": [each.floats.f1 for each in on_test],
             "Figure-and-caption F1 on `pdffigures`": [scores(figures, predict).floats.f1 for predict in tools.values()],
+            "mAP on `validation`": validation + [""] * (len(tools) - len(validation)),
             "Word macro-F1 on `docbank`": [mean(each.values()) for each in on_words],
         }
     print_table(["Measure", *tools], [[name, *values] for name, values in rows.items()])

@@ -10,7 +10,7 @@ from paperparts.core.document import Block, Cell, Document, Figure
 from paperparts.formats.markdown_inline import inline_html, inline_markdown, safe_latex
 
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))", re.MULTILINE)
-_BULLET = re.compile(r"[•◦▪■●○‣▷►∙\ufffd]\s?|[·*∗–—−-]\s")
+_BULLET = re.compile(r"[•◦▪■●○‣▷►∙—\ufffd]\s?|[·*∗–−-]\s")
 _NUMBER = re.compile(r"(\d{1,3})[.)]\s")
 _NEST = "    "
 

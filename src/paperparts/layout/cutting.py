@@ -6,6 +6,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from paperparts.core.geometry import Box
+from paperparts.core.labels import FLOATS
 from paperparts.core.page import Graphic, GraphicKind
 from paperparts.layout.pieces import Piece
 
@@ -18,7 +19,9 @@ _HOLLOW = 0.25  # coverage of a frame drawn as four rules
 def cut_clear_of(piece: Piece, obstacles: list[Piece]) -> list[Piece]:
     """A short text in the midst of a figure is no obstacle, but a caption always is."""
     for obstacle in obstacles:
-        if obstacle.is_crossed_by(piece.box) and (obstacle.prefix or not obstacle.is_inside(piece.box, 0.9)):
+        if obstacle.is_crossed_by(piece.box) and (
+            obstacle.prefix or piece.label not in FLOATS or not obstacle.is_inside(piece.box, 0.9)
+        ):
             unframed = _without_frames(piece, obstacle.box)
             parts = [unframed] if not obstacle.is_crossed_by(unframed.box) else _cut_around(unframed, obstacle)
             if parts:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paperparts.core.arrays import Floats, Ints
+from paperparts.core.arrays import Floats, Ints, Mask
 from paperparts.core.geometry import areas
 from paperparts.core.page import GraphicKind, Line, PageContent
 from paperparts.layout.cues import TEXT_FEATURES, caption_cues, is_references_heading, style_features, text_features
@@ -14,6 +14,7 @@ from paperparts.layout.norms import Norms, font_key, identities, measure
 
 FEATURE_VERSION = "1"  # weights record it; raise it whenever a feature changes its meaning
 TEXT_COLUMNS, POSITION_COLUMNS = slice(TEXT_FEATURES + 3), slice(-4, None)
+_EDGE = 0.08  # share of the page's height
 _ALIGNED = 1.0  # points
 
 
@@ -22,6 +23,7 @@ class Tokens:
     boxes: Floats  # (tokens, 4)
     neighbours: Ints  # (tokens, sides)
     features: Floats  # (tokens, features)
+    running: Mask  # heads and feet: at the edge of the page, and the same on most pages
 
 
 def tokenize(pages: list[PageContent]) -> Iterator[Tokens | None]:
@@ -46,13 +48,19 @@ def tokenize(pages: list[PageContent]) -> Iterator[Tokens | None]:
         )
         references_page = number if headings[-1] else references_page
         position = (number == 0, number == 1, number == len(pages) - 1, number / len(pages))
+        repeats = np.array([norms.repeats[key] - 1 for key in identities(page)])
+        at_edge = (boxes[:, 3] < _EDGE * page.height) | (boxes[:, 1] > (1 - _EDGE) * page.height)
         groups = (
             np.pad(of_lines, ((0, len(page.graphics)), (0, 0))),
             np.pad(_graphic_features(page, boxes), ((len(page.lines), 0), (0, 0))),
-            np.array([*_box_features(page, boxes, norms), *_neighbour_features(page, boxes, neighbours, norms)]).T,
+            np.array(
+                [*_box_features(page, boxes, repeats, norms), *_neighbour_features(page, boxes, neighbours, norms)]
+            ).T,
             np.tile(position, (len(boxes), 1)),
         )
-        yield Tokens(boxes, neighbours, np.hstack(groups, dtype=np.float32))
+        yield Tokens(
+            boxes, neighbours, np.hstack(groups, dtype=np.float32), at_edge & (repeats >= max(3, len(pages) / 2))
+        )
 
 
 def _squash(values: Floats) -> Floats:
@@ -112,7 +120,7 @@ def _graphic_features(page: PageContent, boxes: Floats) -> Floats:
     return np.array(columns).T
 
 
-def _box_features(page: PageContent, boxes: Floats, norms: Norms) -> Iterator[Floats]:
+def _box_features(page: PageContent, boxes: Floats, repeats: Ints, norms: Norms) -> Iterator[Floats]:
     x0, y0, x1, y1 = boxes.T
     area, em = norms.text_area, norms.size
     yield from (boxes / (page.width, page.height, page.width, page.height) * 2 - 1).T
@@ -128,7 +136,6 @@ def _box_features(page: PageContent, boxes: Floats, norms: Norms) -> Iterator[Fl
     for edge in (x0, x1, (x0 + x1) / 2, y1):
         ordered = np.sort(edge)
         yield (np.log(np.searchsorted(ordered, edge + _ALIGNED) - np.searchsorted(ordered, edge - _ALIGNED)) / 2)
-    repeats = np.array([norms.repeats[key] - 1 for key in identities(page)])
     yield np.minimum(repeats, 2) / 2
     yield repeats / norms.pages
     for value in (two_columns, norms.leading - 1.2, page.quarter_turns != 0):

@@ -5,14 +5,13 @@ from itertools import permutations
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
-from paperparts.layout.cues import caption_cues
+from paperparts.layout.captions import with_mended_captions
 from paperparts.layout.cutting import cut_between, cut_clear_of
 from paperparts.layout.pieces import LISTING, NO_BOX, Piece
 from paperparts.structure.captions import cheapest_pairs, link_cost
 
 # Distances are in points.
 _NEAR = 25
-_CAPTION_LINE_GAP = 5
 _SMALLEST_FLOAT = 45  # side of a square; without a caption, a smaller one is a badge or a stray label
 _FRAGMENT_COST = 40
 _STAND_IN_COST = 100
@@ -23,13 +22,17 @@ _Floats = dict[Piece, Piece]  # each caption's figure or table
 
 
 def assemble_floats(pieces: list[Piece]) -> list[Piece]:
-    pieces = _with_whole_captions(_with_missed_captions(pieces))
+    pieces = with_mended_captions(pieces)
     captions = [piece for piece in pieces if piece.prefix]
     obstacles = captions + [piece for piece in pieces if piece.is_prose]
-    divisible = (*FLOATS, Label.FORMULA, LISTING)
-    pieces = [
-        part for piece in pieces for part in (cut_clear_of(piece, obstacles) if piece.label in divisible else [piece])
+    texts = [
+        piece for piece in pieces if piece.label in (Label.TEXT, Label.TITLE, Label.LIST) and len(piece.opening) > 10
     ]
+    cutters: dict[str, list[Piece]] = {
+        **dict.fromkeys(FLOATS, obstacles),
+        **dict.fromkeys((Label.FORMULA, LISTING), captions + texts),
+    }
+    pieces = [part for piece in pieces for part in cut_clear_of(piece, cutters.get(piece.label, []))]
 
     floats = _seeds(pieces, captions, obstacles)
     while halved := _halved(floats, captions, pieces, obstacles):
@@ -39,7 +42,10 @@ def assemble_floats(pieces: list[Piece]) -> list[Piece]:
     rest = _grow(floats, rest, obstacles)
     for caption, body in floats.items():
         inner = [piece for piece in rest if _belongs(piece, body, caption)]
-        floats[caption], rest = body.joined(*inner), [piece for piece in rest if piece not in inner]
+        floats[caption], rest = (
+            _without_caption_trim(body.joined(*inner), caption),
+            [piece for piece in rest if piece not in inner],
+        )
     return [*floats.values(), *_uncaptioned(rest, obstacles)]
 
 
@@ -47,33 +53,23 @@ def _kind(caption: Piece) -> str:
     return caption.prefix.kind.title() if caption.prefix else Label.FIGURE
 
 
-def _with_missed_captions(pieces: list[Piece]) -> list[Piece]:
-    """Text that starts as a caption does, right at a float, is its caption."""
-    bodies = [piece.box for piece in pieces if piece.label in FLOATS]
+def _without_caption_trim(body: Piece, caption: Piece) -> Piece:
+    """The rule or the band that a journal sets its captions on is no part of the figure."""
 
-    def is_caption(piece: Piece) -> bool:
-        starts_as_one = piece.label in (Label.TEXT, Label.TITLE, Label.FOOTNOTE) and caption_cues(piece.opening)[2]
-        return starts_as_one and any(
-            max(piece.box.gaps(body)) < _NEAR and piece.box.gaps(body)[0] < 0 for body in bodies
+    def is_trim(box: Box) -> bool:
+        return (
+            box.x0 < caption.box.x0 + 1
+            and box.x1 > caption.box.x1 - 1
+            and box.height < _NEAR / 2
+            and box.gaps(caption.box)[1] < _NEAR / 2
         )
 
-    return [replace(piece, label=Label.CAPTION.value) if is_caption(piece) else piece for piece in pieces]
-
-
-def _with_whole_captions(pieces: list[Piece]) -> list[Piece]:
-    """A caption piece with no number goes on from the numbered one right above or beside it."""
-    kept: list[Piece] = []
-    for piece in sorted(pieces, key=lambda piece: (not piece.prefix, piece.box.y0)):
-        for place, caption in enumerate(kept if piece.label == Label.CAPTION and not piece.prefix else ()):
-            across, down = caption.box.gaps(piece.box)
-            below = across < 0 and down < _CAPTION_LINE_GAP + piece.lines[0].size and piece.box.y1 > caption.box.y0
-            beside = down < 0 and across < _NEAR and len(caption.opening) < 16 and piece.box.x0 > caption.box.x0
-            if caption.prefix and (below or beside):
-                kept[place] = caption.joined(piece)
-                break
-        else:
-            kept.append(piece)
-    return kept
+    graphics = [graphic for graphic in body.graphics if not is_trim(graphic.box)]
+    return (
+        replace(body, graphics=graphics)
+        if body.label == Label.FIGURE and any(each.box.height > _NEAR for each in graphics)
+        else body
+    )
 
 
 def _seeds(pieces: list[Piece], captions: list[Piece], obstacles: list[Piece]) -> _Floats:
@@ -85,7 +81,8 @@ def _seeds(pieces: list[Piece], captions: list[Piece], obstacles: list[Piece]) -
         )
         for caption in captions if piece.label in (*FLOATS, LISTING, Label.FORMULA) or is_picture else ():
             way = _between(piece.box, caption.box)
-            if any(other is not caption and other.is_crossed_by(way) for other in obstacles):
+            is_rule = not piece.lines and min(piece.box.width, piece.box.height) < _NEAR / 3
+            if is_rule or any(other is not caption and other.is_crossed_by(way) for other in obstacles):
                 continue
             if piece.label in FLOATS:
                 extra = _FRAGMENT_COST * (piece.box.area < _SMALLEST_FLOAT**2)

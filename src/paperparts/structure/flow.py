@@ -25,6 +25,7 @@ _ROLES: dict[str, Role] = {
 }
 _ASIDES = ("figure", "table", "caption", "footnote", "furniture", "listing")
 _TABLE_NOTE_GAP = 20  # points
+_OVERFULL = 0.25  # share of a box
 _INDENT = 0.6  # ems
 _SENTENCE_END = re.compile(r"[.?!:□∎■][)\]”’\"]?[\d,–]*$")
 
@@ -39,7 +40,7 @@ def ordered(areas: list[Area]) -> list[tuple[Area, Area | None]]:
     ]
     tables = [area.box for area in areas if area.label == Label.TABLE]
 
-    closing = _top_of_closing_references(areas)
+    closing, gutter = _top_of_closing_references(areas), _gutter(areas)
 
     def stage(area: Area) -> int:
         under_table = any(box.gaps(area.box)[0] < 0 and -2 < area.box.y0 - box.y1 < _TABLE_NOTE_GAP for box in tables)
@@ -48,9 +49,27 @@ def ordered(areas: list[Area]) -> list[tuple[Area, Area | None]]:
     result = []
     for _, run in groupby(sorted(units, key=lambda unit: stage(unit[0])), key=lambda unit: stage(unit[0])):
         group = list(run)
-        boxes = [Box.around(part.box for part in unit if part) for unit in group]
+        boxes = [_kept_to_its_column(Box.around(part.box for part in unit if part), gutter) for unit in group]
         result += [group[index] for index in reading_order(boxes)]
     return result
+
+
+def _gutter(areas: list[Area]) -> tuple[float, float] | None:
+    """The commonest gap between two paragraphs that stand side by side."""
+    texts = [area.box for area in areas if area.label in (Label.TEXT, Label.CITATION) and len(area.lines) > 2]
+    gaps = sorted(
+        (left.x1, right.x0) for left in texts for right in texts if left.x1 < right.x0 and left.gaps(right)[1] < 0
+    )
+    return gaps[len(gaps) // 2] if gaps else None
+
+
+def _kept_to_its_column(box: Box, gutter: tuple[float, float] | None) -> Box:
+    """An overfull line or a wide formula that pokes into the other column must not tie the two together."""
+    if gutter and box.x0 < gutter[0] < box.x1 and box.x1 - gutter[0] < _OVERFULL * box.width:
+        return box._replace(x1=gutter[0])
+    if gutter and box.x0 < gutter[1] < box.x1 and gutter[1] - box.x0 < _OVERFULL * box.width:
+        return box._replace(x0=gutter[1])
+    return box
 
 
 def _top_of_closing_references(areas: list[Area]) -> float:

@@ -74,7 +74,7 @@ class Composer:
     def paper(self) -> Paper:
         dice, say = self._dice, self.speaker.say
         authors = dice.pick(1, 2, 2, 3, 3, 4, 4, 5, 6, 8, dice.randint(7, 22))
-        places = dice.randint(1, min(authors, 3 + authors // 3))
+        places = dice.randint(1, min(authors, 3 + authors // 2, 9))
         body = [
             element for part, (chance, _) in _PARTS.items() if dice.chance(chance) for element in self._section(part)
         ]

@@ -56,12 +56,13 @@ def compile_pdf(preamble: str, document: str, files: dict[str, bytes], formats: 
 def _run(source: str, files: dict[str, bytes], scratch: Path, options: tuple[str, ...], product: str) -> bytes:
     command = [_program("pdflatex"), *_OPTIONS, *options, "paper.tex"]
     with tempfile.TemporaryDirectory(dir=scratch) as name:
-        folder, silent = Path(name).resolve(), subprocess.DEVNULL
+        folder = Path(name).resolve()
         for file, data in (files | {"paper.tex": source.encode()}).items():
             (folder / file).write_bytes(data)
         try:
+            # With a pipe to wait on, the end of the run is seen at once instead of by polling.
             status = subprocess.run(
-                command, cwd=folder, env=_ENVIRONMENT, stdin=silent, stdout=silent, stderr=silent, timeout=TIME_LIMIT
+                command, cwd=folder, env=_ENVIRONMENT, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIME_LIMIT
             ).returncode
         except subprocess.TimeoutExpired as error:
             raise LatexError(f"pdflatex did not finish in {TIME_LIMIT:g} seconds") from error

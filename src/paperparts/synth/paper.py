@@ -82,6 +82,7 @@ class Grid:
     groups: tuple[tuple[Text, int], ...]  # a row above the header: text and columns spanned
     rows: tuple[tuple[Text, ...], ...]  # a row of one cell is a subheading
     shares: tuple[float, ...]  # of the width, for columns of prose; empty for columns of numbers
+    headed: bool = True
 
 
 @dataclass(frozen=True)

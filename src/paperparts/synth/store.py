@@ -1,5 +1,6 @@
 """The files of a generated dataset."""
 
+import zlib
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -90,7 +91,7 @@ class Store:
             if labelled.page == page and (category := self._category(labelled.label)):
                 value = _IGNORED_PIXEL if category == self._ignore_id else category
                 draw.rectangle([edge * self._dpi / 72 for edge in labelled.box], fill=value)
-        mask.save(self.folder / mask_name, compress_level=1)
+        mask.save(self.folder / mask_name, compress_level=1, compress_type=zlib.Z_RLE)
         return image.size
 
     def _images(self, numbers: list[int]) -> Iterator[coco.Image]:

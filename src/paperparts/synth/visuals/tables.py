@@ -9,6 +9,8 @@ from paperparts.synth.text import Styled, Text
 
 
 def make_grid(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
+    if not wide and dice.chance(0.1):
+        return _notation(dice, speaker)
     return _prose(dice, speaker, wide) if dice.chance(0.3) else _numbers(dice, speaker, wide)
 
 
@@ -37,6 +39,14 @@ def _numbers(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
         groups = ((Text(), 1), *((speaker.say("keyword").capitalised(), span) for span in spans))
     heading = dice.pick("label", "acronym", "measure")
     return Grid(tuple(speaker.say(heading).capitalised() for _ in range(columns + 1)), groups, tuple(rows), ())
+
+
+def _notation(dice: Dice, speaker: Speaker) -> Grid:
+    """Symbols and their meanings, with no header: the first row is like the others."""
+    first, *rest = (
+        (speaker.say("math"), speaker.say(dice.pick("subheading", "keyword"))) for _ in range(dice.randint(4, 14))
+    )
+    return Grid(first, (), tuple(rest), (), headed=False)
 
 
 def _number_maker(dice: Dice, speaker: Speaker) -> Callable[[], Text]:

@@ -1,6 +1,7 @@
 """Make pdflatex's tidy output read like the PDFs of other makers."""
 
 import random
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -12,7 +13,8 @@ from paperparts.formats.coco import Truth
 _HIDDEN_STYLES = {Style.BOLD: 0.12, Style.ITALIC: 0.12, Style.MATH: 0.3, Style.MONOSPACE: 0.3, Style.COLOURED: 0.3}
 _NAMELESS_FONTS = 0.05  # chance per paper
 _OUTLINED_TEXT = 0.15  # chance per figure that its labels are drawn as paths
-_BROKEN_LINE = 0.004  # chance per line that a wide space cuts it
+# The chance per line that a wide space cuts it, and that per line with the end of a sentence.
+_BROKEN_LINE, _BROKEN_AT_SENTENCE = 0.004, 0.03
 
 
 def augment(pages: list[PageContent], truths: dict[int, list[Truth]], dice: random.Random) -> list[PageContent]:
@@ -34,7 +36,7 @@ def augment(pages: list[PageContent], truths: dict[int, list[Truth]], dice: rand
                 font=font,
                 baseline=line.baseline + dice.uniform(-jitter, jitter),
             )
-            lines += _broken(line, dice) if dice.random() < _BROKEN_LINE else [line]
+            lines += _broken(line, dice)
         augmented.append(replace(page, lines=lines, graphics=graphics) if lines else page)
     return augmented
 
@@ -48,8 +50,10 @@ def _as_paths(line: Line, page: PageContent) -> list[Graphic]:
 
 
 def _broken(line: Line, dice: random.Random) -> list[Line]:
-    words = len(line.word_boxes)
-    if words < 2 or not line.horizontal:
-        return [line]
-    cut = dice.randrange(1, words)
-    return [line.words(0, cut), line.words(cut, words)]
+    words = line.text.split(" ")
+    cuts = [
+        place
+        for place, word in enumerate(words[:-1], 1)
+        if dice.random() < (_BROKEN_AT_SENTENCE if word.endswith(".") else _BROKEN_LINE / len(words))
+    ]
+    return [line.words(*part) for part in pairwise([0, *cuts, len(words)])] if cuts and line.horizontal else [line]
