@@ -39,10 +39,8 @@ def two_compiles_and_contours(number: int, folder: Path) -> None:
     The colours are of the ink, through the same hooks. Only its cost is measured, not its labels.
     """
     source = source_of(SETTINGS, number, 0, Material())
-    colours = "".join(
-        rf"\expandafter\def\csname c{part}\endcsname{{{' '.join(f'{c / 255:.3f}' for c in colour_of(part.label))}}}"
-        for part in source.parts
-    )
+    rgb = {part.number: " ".join(f"{value / 255:.3f}" for value in colour_of(part.label)) for part in source.parts}
+    colours = "".join(rf"\expandafter\def\csname c{part}\endcsname{{{rgb[part]}}}" for part in rgb)
     coloured = source.document.replace(r"#1{EMC /pp\pp@part\space BMC}", r"#1{\csname c\pp@part\endcsname\space rg}")
     versions = {
         "plain": re.sub(r"\\def\\pp@emit#1.*", r"\\def\\pp@emit#1{}\\def\\pp@restore{}", source.document),

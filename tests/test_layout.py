@@ -131,3 +131,38 @@ def test_a_raster_figure_is_trimmed_to_its_ink_and_read_only_on_request(tmp_path
 
 def test_the_text_features_are_the_columns_that_an_ablation_hides():
     assert np.shape(text_features(read(text(72, 100, "Some words")).lines)) == (1, TEXT_FEATURES)
+
+
+def labelled(*pieces):
+    return [(each.label, each.opening) for each in assemble_floats([piece(*each) for each in pieces]) if each.lines]
+
+
+def test_a_bare_caption_label_takes_the_paragraph_under_it():
+    parts = (
+        ("Figure", rectangle(72, 100, 290, 200)),
+        ("Title", text(72, 220, "Figure 1")),
+        ("Text", rows(72, 245, *PROSE[:2])),
+    )
+    assert labelled(*parts) == [("Caption", "Figure 1")]
+
+
+def test_a_caption_that_a_table_swallowed_is_freed():
+    table = ("Table", text(72, 95, "Table 1: Some results here") + rectangle(72, 100, 290, 200))
+    assert (labelled(table), floats(table)) == (
+        [("Caption", "Table 1: Some results here")],
+        [("Table", (72, 100, 290, 200))],
+    )
+
+
+def test_small_print_over_a_lone_caption_is_its_figure_but_body_text_is_not():
+    caption, body = ("Caption", text(72, 150, "Figure 1: An example.")), ("Text", rows(72, 300, *PROSE))
+    assert [label for label, _ in floats(("Text", rows(72, 100, *PROSE[:4], size=8)), caption, body)] == ["Figure"]
+    assert floats(("Text", rows(72, 100, *PROSE[:4])), caption, body) == []
+
+
+def test_the_rule_of_a_caption_is_no_part_of_its_figure():
+    parts = (
+        ("Figure", rectangle(150, 100, 250, 200) + rectangle(70, 206, 400, 207)),
+        ("Caption", text(72, 220, "Figure 1: A square.")),
+    )
+    assert floats(*parts) == [("Figure", (150, 100, 250, 200))]

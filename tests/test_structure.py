@@ -251,3 +251,18 @@ def test_it_says_when_it_is_unsure():
         ("numbering_gap", 0),
         ("unreadable_text", 1),
     ]
+
+
+def test_an_overfull_formula_does_not_tie_the_columns_together():
+    def column(x, y, name):
+        return ("Text", rows(x, y, *[f"{name} has a line of 33 letters."] * 3))
+
+    wide = ("Formula", text(200, 150, "x = a very long right-hand side"))
+    page = [
+        column(72, 100, "First"),
+        wide,
+        column(72, 175, "Secnd"),
+        column(290, 100, "Third"),
+        column(290, 175, "Forth"),
+    ]
+    assert [block.text[:5] for block in document_of(page).blocks] == ["First", "x = a", "Secnd", "Third", "Forth"]

@@ -5,11 +5,12 @@ import sys
 
 from paperparts.core.errors import PaperpartsError
 
+# The help texts stand here, so that listing the commands loads none of them.
 _COMMANDS = {
-    "parse": ("parse", "Turn PDFs into layout, Markdown and figures."),
-    "synth": ("synth", "Generate synthetic papers with exact labels."),
-    "train": ("app", "Train a model."),
-    "evaluate": ("app", "Score a model against labelled pages."),
+    "parse": ("parse", "Turn PDFs into layout, Markdown and figures.", "parse papers/ --out parsed/"),
+    "synth": ("synth", "Generate synthetic papers with exact labels.", "synth --papers 100 --seed 0 --out synthetic/"),
+    "train": ("app", "Train a model.", "train lines --out run/"),
+    "evaluate": ("app", "Score a model against labelled pages.", "evaluate layout synthetic/test.json"),
 }
 _INTERRUPTED = 130
 
@@ -19,8 +20,10 @@ def main() -> None:
     from cyclopts import App  # not at the top, since every worker process imports this module
 
     app = App(name="paperparts", help="Takes academic papers apart.")
-    for name, (attribute, summary) in _COMMANDS.items():
-        app.command(f"paperparts.cli.{name}:{attribute}", name=name, help=summary)
+    for name, (attribute, summary, example) in _COMMANDS.items():
+        app.command(
+            f"paperparts.cli.{name}:{attribute}", name=name, help=f"{summary}\n\nExample: `paperparts {example}`"
+        )
     try:
         app()
     except PaperpartsError as error:

@@ -11,7 +11,7 @@ from paperparts.cli.console import progress_bars
 from paperparts.core.files import write_whole
 from paperparts.evaluation.layout import FLOAT_IOU, evaluate_layout
 
-app = App(name="evaluate", help="Score a model against labelled pages.")
+app = App(name="evaluate")
 
 
 @app.command

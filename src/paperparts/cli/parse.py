@@ -26,8 +26,6 @@ def parse(
 ) -> None:
     """Turn PDFs into layout, Markdown and figures.
 
-    Example: `paperparts parse papers/ --out parsed/`
-
     Args:
         inputs: PDF files, or folders to search for them.
         out: Gets a folder for each paper, and status.jsonl.

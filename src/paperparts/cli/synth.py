@@ -14,12 +14,10 @@ def synth(
     *,
     papers: int,
     out: Path,
-    settings: Annotated[SynthSettings, Parameter(name="*", negative_iterable=())] = _DEFAULTS,
+    settings: Annotated[SynthSettings, Parameter(name="*", negative_iterable=(), consume_multiple=True)] = _DEFAULTS,
     workers: int | None = None,
 ) -> None:
     """Generate synthetic papers with exact labels. Run it again to go on after a stop, or to add papers.
-
-    Example: `paperparts synth --papers 100 --seed 0 --out synthetic/`
 
     Args:
         papers: How many the folder is to hold.

@@ -6,7 +6,7 @@ from cyclopts import App
 from paperparts.cli.console import progress_bars
 from paperparts.training.lines.settings import load_settings
 
-app = App(name="train", help="Train a model.")
+app = App(name="train")
 
 
 @app.command

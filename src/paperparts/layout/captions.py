@@ -2,17 +2,39 @@
 
 import re
 from dataclasses import replace
+from statistics import median
 
+from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
 from paperparts.layout.cues import caption_cues
 from paperparts.layout.pieces import Piece
 from paperparts.structure.numbering import caption_prefix
 
+_SMALL = 0.93
 _NEAR = 25  # points
 
 
 def with_mended_captions(pieces: list[Piece]) -> list[Piece]:
     return _with_whole_captions(_with_missed_captions([part for piece in pieces for part in _freeing_caption(piece)]))
+
+
+def small_print(pieces: list[Piece]) -> list[Piece]:
+    """Text in smaller type than most of the page's."""
+    texts = [piece for piece in pieces if piece.label == Label.TEXT]
+    body = median([line.size for piece in texts for line in piece.lines] or [0])
+    return [piece for piece in texts if max(line.size for line in piece.lines) < _SMALL * body]
+
+
+def with_unnumbered_captions(pieces: list[Piece]) -> list[Piece]:
+    """A few small lines right under a picture that has no numbered caption describe it."""
+    pictures = [piece.box for piece in pieces if piece.label == Label.FIGURE]
+    below = [Box(box.x0 - 3, box.y1, box.x1 + 3, box.y1 + 2.5 * _NEAR) for box in pictures]
+    found = [
+        piece
+        for piece in small_print(pieces)
+        if any(piece.is_inside(box, 0.95) and piece.box.y0 - box.y0 < _NEAR for box in below)
+    ]
+    return [replace(piece, label=Label.CAPTION.value) if piece in found else piece for piece in pieces]
 
 
 def _freeing_caption(piece: Piece) -> list[Piece]:

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
-from paperparts.layout.captions import with_mended_captions
+from paperparts.layout.captions import small_print, with_mended_captions, with_unnumbered_captions
 from paperparts.layout.cutting import cut_between, cut_clear_of
 from paperparts.layout.pieces import LISTING, NO_BOX, Piece
 from paperparts.structure.captions import cheapest_pairs, link_cost
@@ -46,7 +46,7 @@ def assemble_floats(pieces: list[Piece]) -> list[Piece]:
             _without_caption_trim(body.joined(*inner), caption),
             [piece for piece in rest if piece not in inner],
         )
-    return [*floats.values(), *_uncaptioned(rest, obstacles)]
+    return [*floats.values(), *with_unnumbered_captions(_uncaptioned(rest, obstacles))]
 
 
 def _kind(caption: Piece) -> str:
@@ -73,13 +73,16 @@ def _without_caption_trim(body: Piece, caption: Piece) -> Piece:
 
 
 def _seeds(pieces: list[Piece], captions: list[Piece], obstacles: list[Piece]) -> _Floats:
-    """One piece for each caption. Where the model saw no float, a listing or a picture may stand in."""
+    """One piece for each caption. Where the model saw no float, a listing, a picture or small print may stand in."""
     costs = {}
+    small = small_print(pieces)
     for piece in pieces:
         is_picture = (
             piece.label == NO_BOX and not piece.lines and min(piece.box.width, piece.box.height) > _SMALLEST_FLOAT
         )
-        for caption in captions if piece.label in (*FLOATS, LISTING, Label.FORMULA) or is_picture else ():
+        for caption in (
+            captions if piece.label in (*FLOATS, LISTING, Label.FORMULA) or is_picture or piece in small else ()
+        ):
             way = _between(piece.box, caption.box)
             is_rule = not piece.lines and min(piece.box.width, piece.box.height) < _NEAR / 3
             if is_rule or any(other is not caption and other.is_crossed_by(way) for other in obstacles):
@@ -87,6 +90,8 @@ def _seeds(pieces: list[Piece], captions: list[Piece], obstacles: list[Piece]) -
             if piece.label in FLOATS:
                 extra = _FRAGMENT_COST * (piece.box.area < _SMALLEST_FLOAT**2)
                 costs[caption, piece] = link_cost(piece.label, piece.box, caption.box, caption.opening) + extra
+            elif piece in small and (piece.box.y0 > caption.box.y0 or _kind(caption) != Label.FIGURE):
+                continue
             elif max(piece.box.gaps(caption.box)) < _NEAR and caption.box.overlap(piece.box) < 0.5 * caption.box.area:
                 costs[caption, piece] = (
                     link_cost(_kind(caption), piece.box, caption.box, caption.opening) + _STAND_IN_COST
@@ -183,6 +188,12 @@ def _doubted(piece: Piece) -> Piece:
     label = piece.label
     if piece.opening.startswith(("Algorithm", "Listing", "Procedure")):
         label = LISTING
+    elif (
+        label == Label.TABLE
+        and not piece.graphics
+        and len({round(line.baseline) for line in piece.lines}) == len(piece.lines)
+    ):
+        label = Label.TEXT.value  # one column and no rule
     elif piece.box.area < _SMALLEST_FLOAT**2 or piece.box.height < _NEAR:
         label = Label.TEXT.value if piece.lines else NO_BOX
     return replace(piece, label=label, score=piece.score * _UNCAPTIONED_DOUBT)

@@ -8,16 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from paperparts.core.errors import SetupError
-from paperparts.core.geometry import Box
 from paperparts.core.labels import Label
 from paperparts.core.onnx import turn_telemetry_off
 from paperparts.core.page import Area, PageContent
 from paperparts.layout.features import FEATURE_VERSION, tokenize
 from paperparts.layout.grouping import find_areas
+from paperparts.layout.pictures import plates, without_advertisements
 from paperparts.layout.pieces import LISTING, NO_BOX
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "lines.onnx"
-_PLATE_AREA = 0.03, 0.85  # share of the page
 
 
 class LineModel:
@@ -49,21 +48,12 @@ class LineModel:
         found: list[list[Area]] = []
         for page, tokens in zip(pages, tokenize(pages), strict=True):
             if tokens is None:
-                found.append(_plates(page) if Label.FIGURE in self.labels else [])
+                found.append(plates(page) if Label.FIGURE in self.labels else [])
                 continue
             inputs = {"features": tokens.features, "neighbours": tokens.neighbours.astype(np.int64)}
             classes, links = self._session.run(None, inputs)
             found.append(find_areas(page, tokens, self._classes, classes, links))
-        return found
-
-
-def _plates(page: PageContent) -> list[Area]:
-    """A page with no text may be a figure on a page of its own, unless one image covers it, as in a scan."""
-    if not page.graphics or page.lines:
-        return []
-    box = Box.around(graphic.box for graphic in page.graphics)
-    is_plate = _PLATE_AREA[0] < box.area / (page.width * page.height) < _PLATE_AREA[1]
-    return [Area(Label.FIGURE.value, box, 0.5, [], page.graphics)] if is_plate else []
+        return [*found[:-1], without_advertisements(found, pages[-1])]
 
 
 def load_model(path: Path | str | None = None) -> LineModel:

@@ -97,7 +97,8 @@ def find_cutouts(parsed: Path) -> list[Cutout]:
 def read_formulas(path: Path) -> list[str]:
     """Each distinct formula, in an order that does not depend on the file's."""
     # im2latex's own list is not UTF-8, and has carriage returns within its lines.
-    lines = path.read_bytes().decode("utf-8-sig", errors="replace").split("\n")
+    text = path.read_bytes().decode("utf-8-sig", errors="replace")
+    lines = text.split("\n" if "\n" in text else "\r")
     cleaned = (re.sub(r"(?<!\\)%[^\r]*|\\label\s*\{[^}]*\}|\\nonumber\b", "", line) for line in lines)
     formulas = {" ".join(line.split()).strip("$") for line in cleaned} - {""}
     return sorted(formulas, key=lambda formula: (zlib.adler32(formula.encode()) % 65521, formula))[:MAX_FORMULAS]

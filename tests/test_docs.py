@@ -1,0 +1,28 @@
+import re
+import shutil
+from pathlib import Path
+
+import paperparts
+
+ROOT = Path(__file__).parent.parent
+
+
+def example_in(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)[1]
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    exec(example_in("parsing.md", "python"), {})
+    assert (tmp_path / "out/paper/document.md").is_file()
+
+
+def test_the_example_grammar_and_template_make_a_paper(tmp_path):
+    (tmp_path / "ice.toml").write_text(example_in("synth.md", "toml"))
+    (tmp_path / "mine.tex").write_text(example_in("templates.md", "latex"))
+    settings = paperparts.SynthSettings(
+        grammars=(str(tmp_path / "ice.toml"),), templates=(str(tmp_path / "mine.tex"),), images=False
+    )
+    assert paperparts.synthesize(tmp_path / "out", 1, settings).regenerated == 0
+    assert re.search("(?i)glaciers|ice cores|moraines", paperparts.parse(tmp_path / "out/pdfs/000000.pdf").title)
