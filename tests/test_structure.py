@@ -257,7 +257,7 @@ def test_an_overfull_formula_does_not_tie_the_columns_together():
     def column(x, y, name):
         return ("Text", rows(x, y, *[f"{name} has a line of 33 letters."] * 3))
 
-    wide = ("Formula", text(200, 150, "x = a very long right-hand side"))
+    wide = ("Formula", text(100, 150, "x = a very long right-hand side, far too wide here"))
     page = [
         column(72, 100, "First"),
         wide,

@@ -58,6 +58,9 @@ def _with_missed_captions(pieces: list[Piece]) -> list[Piece]:
 
     def is_caption(piece: Piece) -> bool:
         starts_as_one = piece.label in (Label.TEXT, Label.TITLE, Label.FOOTNOTE) and caption_cues(piece.opening)[2]
+        prefix = caption_prefix(piece.opening) if starts_as_one and len(piece.lines) == 1 else None
+        if prefix and prefix.end == len(piece.opening):
+            return True  # a bare "Figure 2"; a sentence would have ended with a full stop
         return starts_as_one and any(
             max(piece.box.gaps(body)) < _NEAR and piece.box.gaps(body)[0] < 0 for body in bodies
         )

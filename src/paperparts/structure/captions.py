@@ -17,6 +17,8 @@ Value = TypeVar("Value")
 # Costs, in points of distance.
 _UNUSUAL_SIDE = {("figure", "above"): 60, ("table", "below"): 10}
 _BESIDE = 45
+_AT_A_CORNER = 80
+_MAX_CORNER_GAP = 30
 _OTHER_KIND = 90
 _UNNUMBERED = 30
 _MAX_SIDE_GAP = 110
@@ -36,6 +38,8 @@ def link_cost(label: str, box: Box, caption_box: Box, caption_text: str) -> floa
         return cost + max(down, 0) + _UNUSUAL_SIDE.get((kind, side), 0) + 40 * uncovered
     if down < 0 and across < _MAX_SIDE_GAP:
         return cost + _BESIDE + max(across, 0)
+    if down < _MAX_CORNER_GAP and across < 1.5 * _MAX_SIDE_GAP:  # a short caption at the margin, a narrow float centred
+        return cost + _AT_A_CORNER + max(down, 0) + max(across, 0) / 3
     return math.inf
 
 

@@ -40,27 +40,23 @@ def join_continuations(drafts: list[Draft], pages: list[PageContent]) -> list[Dr
     return kept
 
 
-def _last_page(draft: Draft) -> int:
-    return (draft.more or [draft])[-1].page
-
-
 def _start_of(part: Draft, floats: list[Draft], before: list[Draft], pages: list[PageContent]) -> Draft | None:
-    earlier = next((each for each in reversed(floats) if each.role == part.role), None)
-    if earlier is None or part.page - _last_page(earlier) > 1:
+    same_kind = [each for each in reversed(floats) if each.role == part.role]
+    if number_of(part) and part.caption:
+        says_so = _rest_of(part.caption) is not None
+        return next((each for each in same_kind if says_so and number_of(each) == number_of(part)), None)
+    if part.role != "table" or part.caption or not same_kind:
         return None
-    if number_of(part):
-        return (
-            earlier
-            if number_of(part) == number_of(earlier) and part.caption and _rest_of(part.caption) is not None
-            else None
-        )
-    if part.role == "table" and not part.caption and len(part.opening) > 8 and part.opening == earlier.opening:
-        return earlier  # its header is repeated
+    if len(part.opening) > 8 and (
+        same_header := next((each for each in same_kind if each.opening == part.opening), None)
+    ):
+        return same_header
+    earlier = same_kind[0]
     is_first = not any(each.page == part.page and each.role != "furniture" for each in before[-50:])
     last = (earlier.more or [earlier])[-1]
     same_width = abs(part.box.width - last.box.width) < 0.25 * last.box.width
-    at_top = part.box.y0 < _TOP_OF_PAGE * pages[part.page].height and part.page > last.page
-    return earlier if part.role == "table" and not part.caption and is_first and at_top and same_width else None
+    at_top = part.box.y0 < _TOP_OF_PAGE * pages[part.page].height and part.page == last.page + 1
+    return earlier if is_first and at_top and same_width else None
 
 
 def _rest_of(caption: Draft) -> str | None:

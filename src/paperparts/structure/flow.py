@@ -117,7 +117,11 @@ def join_broken(drafts: list[Draft]) -> list[Draft]:
     indents = sum(draft.rows[0].indent > _INDENT for draft in paragraphs) > 0.2 * len(paragraphs)
     kept: list[Draft] = []
     last: Draft | None = None
+    owned = {part.caption for draft in drafts for part in (draft, *draft.more)}
     for draft in drafts:
+        is_open = last and last.role == "paragraph" and last.rows and last.rows[-1].text[-1].islower()
+        if draft.role == "caption" and draft not in owned and is_open:
+            draft.role = "paragraph"  # "... as shown in" and, overleaf, "Figure 3. The ..."
         if last and last.rows and draft.rows and _goes_on(last, draft, kept[-1] is not last, indents):
             last.rows += draft.rows
             continue

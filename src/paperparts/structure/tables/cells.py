@@ -43,10 +43,9 @@ def _cells_of(part: Draft, page: PageContent, joiner: Joiner) -> list[Cell]:
     lines, scraps = _without_scraps(lines)
     texts = [row.lines for row in rows_of(lines, part.page, part.box, tolerance=0.35)]
     # Headings of groups of columns would blur the gutters.
-    groups = next((place for place, (row, below) in enumerate(pairwise(texts)) if len(row) >= len(below)), 0)
-    groups = groups if groups < _MOST_HEADER_ROWS else 0
-    columns = find_columns(texts[groups:])
-    texts[groups:] = [[each for line in row for each in cut_at_gutters(line, columns)] for row in texts[groups:]]
+    columns = find_columns(texts[_group_rows(texts) :])
+    texts = [[each for line in row for each in cut_at_gutters(line, columns)] for row in texts]
+    groups = _group_rows(texts)
 
     rows = [_text_row(row, above, columns, horizontals) for above, row in pairwise([[], *texts])]
     for scrap in scraps:
@@ -80,6 +79,12 @@ def _cells_of(part: Draft, page: PageContent, joiner: Joiner) -> list[Cell]:
         for slot in row.slots
         for text, spans in [joiner.join(rows_of(slot.lines, part.page, slot.box))]
     ]
+
+
+def _group_rows(texts: list[list[Line]]) -> int:
+    """How many rows at the top have fewer cells than the next."""
+    count = next((place for place, (row, below) in enumerate(pairwise(texts)) if len(row) >= len(below)), 0)
+    return count if count < _MOST_HEADER_ROWS else 0
 
 
 def _without_scraps(lines: list[Line]) -> tuple[list[Line], list[Line]]:

@@ -55,7 +55,8 @@ def find_columns(rows: list[list[Line]]) -> list[Extent]:
     open_gaps = gaps
     for crossing, _, _, x in sorted(slices):
         served = sum(start < x < end for start, end in open_gaps)
-        if served > crossing:
+        is_chance = served == 1 and len(rows) > 5 and not _is_in_header(x, rows)  # a wide space in one cell
+        if served > crossing and not is_chance:
             cuts.append(x)
             open_gaps = [(start, end) for start, end in open_gaps if not start < x < end]
     edges = [min(start for start, _ in spans), *sorted(cuts), max(end for _, end in spans)]
@@ -64,6 +65,10 @@ def find_columns(rows: list[list[Line]]) -> list[Extent]:
         own = [span for span in spans if left <= span[0] and span[1] <= right] or [(left, right)]
         columns.append((min(start for start, _ in own), max(end for _, end in own)))
     return columns
+
+
+def _is_in_header(x: float, rows: list[list[Line]]) -> bool:
+    return any(left.box.x1 < x < right.box.x0 for row in rows[:2] for left, right in pairwise(row))
 
 
 def cut_at_gutters(line: Line, columns: list[Extent]) -> list[Line]:

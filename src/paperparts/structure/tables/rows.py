@@ -118,7 +118,8 @@ def _is_rest(row: TextRow, above: TextRow) -> bool:
         and any(_NUMERIC.fullmatch(slot.lines[0].text) for slot in above.slots[1:])
     )
     has_values = any(_NUMERIC.fullmatch(slot.lines[0].text) and slot.lines[0].text[0] != "(" for slot in row.slots)
-    return len(row.slots) < len(above.slots) and not starts_anew and not has_values
+    is_subheading = len(row.slots) == 1 and row.slots[0].first == 0 and row.slots[0].lines[0].text[0].isupper()
+    return len(row.slots) < len(above.slots) and not (starts_anew or has_values or is_subheading)
 
 
 def _fits_into(row: TextRow, above: TextRow) -> bool:
