@@ -72,8 +72,8 @@ _AMS_SYMBOLS = {3: "□", 4: "■", 44: "≜", 46: "≲", 38: "≳", 54: "⩽", 
 _TEX_ENCODINGS = (
     (re.compile(r"MSAM"), _AMS_SYMBOLS),
     (re.compile(r"CMMI|MT2MI|R?MTMI|LMMathItalic"), _TEX_MATH_LETTERS),
-    (re.compile(r"CMB?SY|MT2SY|MTSY|[tp]xb?sys?$"), _TEX_SYMBOLS),
-    (re.compile(r"CMEX|MT2EX|MTEX|[tp]xexs?$"), _TEX_LARGE_SYMBOLS),
+    (re.compile(r"CMB?SY|MT2SY|MTSY|LMMathSymbols|[tp]xb?sys?$"), _TEX_SYMBOLS),
+    (re.compile(r"CMEX|LMMathExtension|MT2EX|MTEX|[tp]xexs?$"), _TEX_LARGE_SYMBOLS),
     (re.compile(r"$|CM|SF|[FT]\d+$"), _TEX_TEXT),  # bitmap fonts have no name, or a serial one
 )
 

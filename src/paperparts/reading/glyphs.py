@@ -92,10 +92,15 @@ def _read(text: int, count: int, to_display: Floats, objects: PageObjects) -> Gl
 
 
 def _are_glyphs(text: int, codes: Ints) -> Mask:
-    """Leaves out spaces, but not TeX's ligatures and symbols that have the code of a tab or a line break."""
+    """Leaves out spaces, but not TeX's ligatures and symbols that have the code of one."""
     glyphs = ~np.isin(codes, _SPACES)
-    controls = np.flatnonzero((codes == 10) | (codes == 13))
-    glyphs[controls] = results("FPDFText_HasUnicodeMapError", text, controls) == 1
+    blanks = np.flatnonzero(~glyphs & (codes <= ord(" ")))
+    unmapped = blanks[results("FPDFText_HasUnicodeMapError", text, blanks) == 1]
+    handles = results("FPDFTextObj_GetFont", results("FPDFText_GetTextObject", text, unmapped)).tolist()
+    fonts = {handle: read_font(handle) for handle in set(handles)}
+    glyphs[unmapped] = [
+        code in fonts[handle].fallback for code, handle in zip(codes[unmapped].tolist(), handles, strict=True)
+    ]
     return glyphs
 
 

@@ -48,9 +48,10 @@ def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[
     gap = gaps_before(glyphs["cell"][:, 0], glyphs["cell"][:, 2], row) / np.maximum(size, np.roll(size, 1))
 
     together = glyphs["follows"] & (glyphs["object"] == np.roll(glyphs["object"], 1))
-    # PDFium widens a cell to its ink, and an f hangs over into the space after it, or in italics before it.
-    is_f = (glyphs["code"] == ord("f")) & (glyphs["style"] & Style.MATH == 0)
-    overhang = _OVERHANG * (np.roll(is_f, 1) | (is_f & (glyphs["style"] & Style.ITALIC > 0)))
+    # PDFium widens a cell to its ink. An f hangs over into the space after it, and italic tails into the one before.
+    is_text, is_italic = glyphs["style"] & Style.MATH == 0, glyphs["style"] & Style.ITALIC > 0
+    after_f = np.roll((glyphs["code"] == ord("f")) & is_text, 1)
+    overhang = _OVERHANG * (after_f | (is_text & is_italic & np.isin(glyphs["code"], list(b"fjpy"))))
     new_word = gap > np.where(together, np.where(glyphs["spaced"], -0.1, _CERTAIN_WORD_GAP), WORD_GAP - overhang)
     new_line = _line_starts(glyphs, baseline, gap)
     line = np.cumsum(new_line) - 1

@@ -15,7 +15,7 @@ _TOP_LEVEL = re.compile(
 )
 _ALWAYS_TOP = re.compile(r"(?i)abstract$|references$|acknowledge?ments?$|appendix\b")
 _FRONT_MATTER = re.compile(r"(?i)(abstract|summary|key ?words|index terms|subjects)$")
-_BODY = ("paragraph", "reference", "list_item")
+_BODY = ("abstract", "paragraph", "reference", "list_item")
 _DEEPEST = 4
 
 _Look = tuple[float, bool, bool, bool, bool, bool]
@@ -53,7 +53,7 @@ def set_heading_levels(drafts: list[Draft]) -> None:
         heading.level = level or min(max(above, default=0) + 1, _DEEPEST)
         if above or not known:
             known.setdefault(look, heading.level)
-        is_front_matter = _FRONT_MATTER.match(heading.opening)
+        is_front_matter = _FRONT_MATTER.match(heading.opening) and 1 not in known.values()
         open_headings = (
             []
             if is_front_matter

@@ -46,7 +46,8 @@ def _set_levels(items: list[Draft]) -> None:
         kind, row = _marker_kind(item.opening), item.rows[0]
         for depth, (open_kind, other) in enumerate(open_levels):
             same_column = (row.page, row.column) == (other.page, other.column)
-            if (row.box.x0 - other.box.x0 < 0.9 * row.size) if same_column else kind == open_kind:
+            indent = (row.box.x0 - other.box.x0) / row.size if same_column else 0
+            if indent < -0.9 or (indent < 0.9 and (kind == open_kind or not open_kind)):
                 del open_levels[depth:]
                 break
         open_levels.append((kind, row))

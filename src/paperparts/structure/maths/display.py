@@ -25,6 +25,8 @@ def display_latex(lines: list[Line], box: Box, rules: Floats) -> tuple[str | Non
         size = max(atom.size for atom in atoms)
         rows = _rows(with_stacks(atoms, bars_in(box.grown(2), rules), size), size)
         texts = list(map(row_latex, rows))
+        if sum(text.count(r"\{") - text.count(r"\}") for text in texts):
+            raise UnsureError  # a list of cases, or a lost glyph
     except UnsureError:
         return None, [number for _, number in numbers]
 

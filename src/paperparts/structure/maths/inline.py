@@ -32,7 +32,7 @@ def inline_formulas(line: Line, rules: Floats) -> Iterator[tuple[int, int, str]]
     if 1 not in line.styles.translate(_IN_MATH_FONT) or not line.horizontal:
         return
     classes = "".join(map(_class_of, line.text, line.styles))
-    for dots in re.finditer(r"\. \. \.|\.\.\.", line.text):
+    for dots in re.finditer(r"[.·] ?[.·] ?[.·]", line.text):
         classes = classes[: dots.start()] + "V" * len(dots[0]) + classes[dots.end() :]
     classes = re.sub(r"[LI]+", lambda word: _word_class(word, line.text), classes)
     bars = bars_in(line.box.grown(2), rules) if len(rules) else []

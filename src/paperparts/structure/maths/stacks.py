@@ -27,7 +27,9 @@ def with_stacks(atoms: list[Atom], bars: list[Box], size: float) -> list[Atom]:
             raise UnsureError
         y = (bar.y0 + bar.y1) / 2
         spanned = [
-            atom for atom in atoms if bar.x0 - 1 < atom.middle < bar.x1 + 1 and atom.x1 - atom.x0 < bar.width + 3
+            atom
+            for atom in atoms
+            if atom.x0 < bar.x1 - 0.8 and atom.x1 > bar.x0 + 0.8 and atom.x1 - atom.x0 < bar.width + 3
         ]
         above = _touching([atom for atom in spanned if atom.y1 < y + 1], y, size, upwards=True)
         below = _touching([atom for atom in spanned if atom.y0 > y - 1], y, size, upwards=False)
