@@ -61,7 +61,8 @@ def main(count: int = 600) -> None:
         for font in FONTS:
             sources = [r"\\".join(display_rows(dice)) for _ in range(count // len(FONTS))]
             pages = "".join(rf"\begin{{align*}}{source}\end{{align*}}\newpage" for source in sources)
-            preamble = rf"\documentclass{{article}}\usepackage[paperwidth=40cm]{{geometry}}\usepackage{{amsmath,amssymb,{font}}}"
+            preamble = r"\documentclass{article}\usepackage[paperwidth=40cm]{geometry}"
+            preamble += rf"\usepackage{{amsmath,amssymb,{font}}}"
             with Pdf(
                 compile_pdf(
                     preamble, rf"\pagestyle{{empty}}\begin{{document}}{pages}\end{{document}}", {}, Path(formats)

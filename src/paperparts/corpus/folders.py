@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from paperparts.core.files import printable, read_json, write_whole
-from paperparts.corpus.coco_export import COCO_FOLDER
+from paperparts.corpus.coco_export import COCO_FOLDER, page_images
 from paperparts.corpus.outputs import OWN_FILES
 
 STATUS_FILE = "status.jsonl"
@@ -58,7 +58,7 @@ def take_over(folder: Path, owner: Owner) -> None:
     """Mark the folder as this input's, and clear out what came from another version of it or another model."""
     file = folder / _OWNER_FILE
     if file.exists() and read_json(file, Owner) != owner:
-        for stale in [path for pattern in OWN_FILES for path in folder.glob(pattern)]:
+        for stale in [path for pattern in OWN_FILES for path in folder.glob(pattern)] + page_images(folder):
             stale.unlink()
     folder.mkdir(exist_ok=True)
     write_whole(file, msgspec.json.encode(owner))

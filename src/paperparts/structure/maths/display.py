@@ -5,9 +5,9 @@ import re
 from paperparts.core.arrays import Floats
 from paperparts.core.geometry import Box
 from paperparts.core.page import Line
-from paperparts.structure.maths.atoms import ON_BASELINE, SCRIPT_SIZE, Atom, UnsureError, atoms_of, row_latex
+from paperparts.structure.maths.atoms import AXIS, ON_BASELINE, SCRIPT_SIZE, Atom, UnsureError, atoms_of, row_latex
 from paperparts.structure.maths.stacks import bars_in, with_stacks
-from paperparts.structure.maths.symbols import DELIMITERS
+from paperparts.structure.maths.symbols import DELIMITERS, LARGE_OPERATORS
 
 _NUMBER = re.compile(r"(?:^| )\(((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*[a-z]?)\)$")
 _NUMBER_GAP = 0.45  # ems
@@ -22,7 +22,11 @@ def display_latex(lines: list[Line], box: Box, rules: Floats) -> tuple[str | Non
         atoms = [atom for line, end in zip(lines, ends, strict=True) for atom in atoms_of(line, 0, end)]
         if not 0 < len(atoms) <= _MOST_ATOMS or not all(line.horizontal for line in lines):
             raise UnsureError
-        size = max(atom.size for atom in atoms)
+        # Some fonts enlarge a sign by setting it in a larger size.
+        size = max([atom.size for atom in atoms if atom.text.isalnum()] or [atoms[0].size])
+        for atom in atoms:
+            if atom.size > 1.05 * size and (atom.text in LARGE_OPERATORS or atom.text in DELIMITERS):
+                atom.size, atom.baseline = size, (atom.y0 + atom.y1) / 2 + AXIS * size
         rows = _rows(with_stacks(atoms, bars_in(box.grown(2), rules), size), size)
         texts = list(map(row_latex, rows))
         if sum(text.count(r"\{") - text.count(r"\}") for text in texts):

@@ -19,7 +19,8 @@ OPERATORS = {
     **{sign: sign for sign in "=<>+"},
     "−": "-",
     **_commands(
-        "≤leq ≥geq ⩽leqslant ⩾geqslant ≠neq ≈approx ∼sim ≃simeq ≅cong ≡equiv ≜triangleq ≍asymp ∝propto ≪ll ≫gg ≲lesssim "
+        "≤leq ≥geq ⩽leqslant ⩾geqslant ≠neq ≈approx ∼sim ≃simeq ≅cong ≡equiv ≜triangleq ≍asymp ∝propto "
+        "≪ll ≫gg ≲lesssim "
         "≳gtrsim ≺prec ≻succ ⪯preceq ⪰succeq ∈in ∉notin ∋ni ⊂subset ⊃supset ⊆subseteq ⊇supseteq →to ←leftarrow "
         "↔leftrightarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ↦mapsto ±pm ∓mp ×times ÷div ·cdot ⋅cdot ∘circ "
         "◦circ ⊕oplus ⊗otimes ⊙odot ∪cup ∩cap ∧wedge ∨vee ∖setminus \\setminus ⊥perp ⊢vdash"
