@@ -72,7 +72,7 @@ def conservation(labels: Path) -> list[list[object]]:
                         boxed += 1
                         mistaken += any(place.page == number and _holds(place.box, box) for place in furniture)
     return [
-        ["Words of PDFium's text that the output has exactly once", total, f"{once / total:.2%}"],
+        ["Words of PDFium's text that the output has exactly once", total, f"{once / total:.3%}"],
         ["Words in labelled boxes that were taken for furniture", boxed, f"{mistaken / boxed:.2%}"],
     ]
 

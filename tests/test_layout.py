@@ -5,13 +5,15 @@ import random
 import numpy as np
 import pypdfium2
 import pytest
-from pdfs import build, read, rectangle, rows, stream, text
+from pdfs import build, read, rectangle, rows, rule, stream, text
 from PIL import Image, ImageDraw
 
 import paperparts
 from paperparts.core.geometry import Box
+from paperparts.core.page import Area
 from paperparts.layout.cues import TEXT_FEATURES, text_features
 from paperparts.layout.floats import assemble_floats
+from paperparts.layout.pictures import without_badges
 from paperparts.layout.pieces import Piece
 
 PROSE = ["This is a line of running text, as long as", "the others, and it is set in the body font"] * 4
@@ -166,3 +168,18 @@ def test_the_rule_of_a_caption_is_no_part_of_its_figure():
         ("Caption", text(72, 220, "Figure 1: A square.")),
     )
     assert floats(*parts) == [("Figure", (150, 100, 250, 200))]
+
+
+def test_a_caption_ends_where_a_ruled_frame_starts():
+    frame = "".join(
+        rule(*edges) for edges in ((70, 98, 300, 98), (70, 160, 300, 160), (70, 98, 70, 160), (300, 98, 300, 160))
+    )
+    both = ("Caption", text(120, 95, "Table 1. Notation") + rows(75, 110, *["x  the meaning of this one symbol"] * 4))
+    assert floats(both, ("None", frame)) == [("Table", (70, 98, 300, 160))]
+
+
+def test_a_small_picture_on_the_first_page_is_a_figure_only_with_a_caption():
+    page = read(text(72, 220, "Figure 1: A teaser."))
+    teaser, badge = Area("Figure", Box(72, 100, 200, 200), 1, []), Area("Figure", Box(480, 500, 560, 560), 1, [])
+    caption = Area("Caption", page.lines[0].box, 1, page.lines)
+    assert without_badges([[teaser, caption, badge]], [page]) == [[teaser, caption]]

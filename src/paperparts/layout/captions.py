@@ -15,7 +15,9 @@ _NEAR = 25  # points
 
 
 def with_mended_captions(pieces: list[Piece]) -> list[Piece]:
-    return _with_whole_captions(_with_missed_captions([part for piece in pieces for part in _freeing_caption(piece)]))
+    frames = [each.box for piece in pieces for each in piece.graphics if each.vertical_rules and each.horizontal_rules]
+    pieces = [part for piece in pieces for freed in _freeing_caption(piece) for part in _ending_at_frame(freed, frames)]
+    return _with_whole_captions(_with_missed_captions(pieces))
 
 
 def small_print(pieces: list[Piece]) -> list[Piece]:
@@ -49,6 +51,20 @@ def _freeing_caption(piece: Piece) -> list[Piece]:
             if prefix and re.match(r" ?[:.|] \w+ \w", line.text[prefix.end :]):
                 rest = replace(piece, lines=[other for other in piece.lines if other is not line])
                 return [rest, Piece(Label.CAPTION.value, piece.score / 2, [line], [])]
+    return [piece]
+
+
+def _ending_at_frame(piece: Piece, frames: list[Box]) -> list[Piece]:
+    """A caption does not run on into a ruled frame: what is in there is its table."""
+    for frame in frames if piece.label in (Label.CAPTION, Label.TEXT) and caption_cues(piece.opening)[2] else ():
+        inside = [line for line in piece.lines if frame.overlap(line.box) > 0.8 * line.box.area]
+        if inside and min(line.baseline for line in piece.lines) < frame.y0 + 1:
+            rest = [line for line in piece.lines if all(line is not other for other in inside)]
+            if rest:
+                return [
+                    replace(piece, label=Label.CAPTION.value, lines=rest),
+                    replace(piece, label=Label.TABLE.value, lines=inside),
+                ]
     return [piece]
 
 

@@ -23,7 +23,7 @@ class Tokens:
     boxes: Floats  # (tokens, 4)
     neighbours: Ints  # (tokens, sides)
     features: Floats  # (tokens, features)
-    running: Mask  # heads and feet: at the edge of the page, and the same on most pages
+    running: Mask  # heads and feet: at the edge of the page, and the same on at least a third of the pages
 
 
 def tokenize(pages: list[PageContent]) -> Iterator[Tokens | None]:
@@ -59,7 +59,7 @@ def tokenize(pages: list[PageContent]) -> Iterator[Tokens | None]:
             np.tile(position, (len(boxes), 1)),
         )
         yield Tokens(
-            boxes, neighbours, np.hstack(groups, dtype=np.float32), at_edge & (repeats >= max(3, len(pages) / 2))
+            boxes, neighbours, np.hstack(groups, dtype=np.float32), at_edge & (repeats >= max(2, len(pages) / 3 - 1))
         )
 
 

@@ -33,6 +33,7 @@ def assemble_floats(pieces: list[Piece]) -> list[Piece]:
         **dict.fromkeys((Label.FORMULA, LISTING), captions + texts),
     }
     pieces = [part for piece in pieces for part in cut_clear_of(piece, cutters.get(piece.label, []))]
+    pieces = _without_inner_floats(pieces)
 
     floats = _seeds(pieces, captions, obstacles)
     while halved := _halved(floats, captions, pieces, obstacles):
@@ -51,6 +52,18 @@ def assemble_floats(pieces: list[Piece]) -> list[Piece]:
 
 def _kind(caption: Piece) -> str:
     return caption.prefix.kind.title() if caption.prefix else Label.FIGURE
+
+
+def _without_inner_floats(pieces: list[Piece]) -> list[Piece]:
+    """A fragment within a float must not claim a caption for itself."""
+    outer: list[Piece] = []
+    for piece in sorted((piece for piece in pieces if piece.label in FLOATS), key=lambda piece: -piece.box.area):
+        place = next((place for place, other in enumerate(outer) if piece.is_inside(other.box, 0.95)), None)
+        if place is None:
+            outer.append(piece)
+        else:
+            outer[place] = outer[place].joined(piece)
+    return [piece for piece in pieces if piece.label not in FLOATS] + outer
 
 
 def _without_caption_trim(body: Piece, caption: Piece) -> Piece:
@@ -162,7 +175,10 @@ def _between(box: Box, caption: Box) -> Box:
 
 def _belongs(piece: Piece, body: Piece, caption: Piece) -> bool:
     """Whatever lies in a float is part of it, and so are sub-captions between a figure and its caption."""
-    if piece.prefix or not piece.lines:
+    if not piece.lines:
+        is_its_frame = body.is_inside(piece.box, 0.95) and piece.box.area < 3 * body.box.area
+        return body.label == Label.TABLE and is_its_frame and piece.box.overlap(caption.box) < 0.5 * caption.box.area
+    if piece.prefix:
         return False
     if piece.is_inside(body.box, 0.7):
         return True

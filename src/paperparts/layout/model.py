@@ -13,7 +13,7 @@ from paperparts.core.onnx import turn_telemetry_off
 from paperparts.core.page import Area, PageContent
 from paperparts.layout.features import FEATURE_VERSION, tokenize
 from paperparts.layout.grouping import find_areas
-from paperparts.layout.pictures import plates, without_advertisements
+from paperparts.layout.pictures import plates, without_badges
 from paperparts.layout.pieces import LISTING, NO_BOX
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "lines.onnx"
@@ -53,7 +53,7 @@ class LineModel:
             inputs = {"features": tokens.features, "neighbours": tokens.neighbours.astype(np.int64)}
             classes, links = self._session.run(None, inputs)
             found.append(find_areas(page, tokens, self._classes, classes, links))
-        return [*found[:-1], without_advertisements(found, pages[-1])]
+        return without_badges(found, pages)
 
 
 def load_model(path: Path | str | None = None) -> LineModel:

@@ -3,10 +3,13 @@
 from paperparts.core.geometry import Box
 from paperparts.core.labels import Label
 from paperparts.core.page import Area, PageContent
+from paperparts.structure.captions import pair_captions
 
 # Shares of the page.
 _PLATE_AREA = 0.03, 0.85
-_ADVERTISEMENT_AREA = 0.15
+_BADGE_AREA = 0.15
+
+_BADGE_WORDS = 8  # with more, it is a notice
 
 
 def plates(page: PageContent) -> list[Area]:
@@ -18,13 +21,18 @@ def plates(page: PageContent) -> list[Area]:
     return [Area(Label.FIGURE.value, box, 0.5, [], page.graphics)] if is_plate else []
 
 
-def without_advertisements(found: list[list[Area]], last: PageContent) -> list[Area]:
-    """The last page's areas, without the logos and notices that a publisher adds after the references."""
+def without_badges(found: list[list[Area]], pages: list[PageContent]) -> list[list[Area]]:
+    """Publishers put logos, badges and advertisements on the first page, and on the last after the references."""
     has_ended = any(area.label == Label.CITATION for areas in found[-2:] for area in areas)
-    if not has_ended or any(area.label == Label.CAPTION for areas in found[-2:] for area in areas):
-        return found[-1]
-    return [
-        area
-        for area in found[-1]
-        if area.label != Label.FIGURE or area.box.area > _ADVERTISEMENT_AREA * last.width * last.height
-    ]
+    kept = list(found)
+    for number in {0, len(pages) - 1} if has_ended else {0}:
+        page, captioned = pages[number], pair_captions(found[number])
+        kept[number] = []
+        for index, area in enumerate(found[number]):
+            is_small = area.box.area < _BADGE_AREA * page.width * page.height
+            if area.label != Label.FIGURE or index in captioned or not is_small:
+                kept[number].append(area)
+            elif sum(len(line.word_boxes) for line in area.lines) > _BADGE_WORDS and number == 0:
+                box = Box.around(line.box for line in area.lines)
+                kept[number].append(Area(Label.FOOTNOTE.value, box, area.score, area.lines))
+    return kept
