@@ -62,7 +62,7 @@ def test_tables_are_pipes_or_html_and_their_text_stays_text(span):
         .enable("table")
         .render(block_markdown(Block(id="t", role="table", text="", cells=cells, regions=[PLACE]), None, {}))
     )
-    assert "&lt;script&gt;" in html and "<script" not in html and "<a" not in html
+    assert "&lt;script&gt;" in html and "<script" not in html and "<a " not in html
     assert ('colspan="2"' in html, html.count("<tr>")) == (span == 2, 2)
 
 

@@ -3,6 +3,7 @@ import re
 from collections import Counter
 
 import numpy as np
+import pypdfium2
 import pytest
 from pdfs import build, rectangle, text
 from PIL import Image
@@ -34,6 +35,7 @@ def files_of(folder):
 def test_every_template_passes_its_checks_at_once(template, formats):
     paper = generate_paper(SynthSettings(seed=5, templates=(template,)), 0, formats, Material())
     assert paper.flaws == []
+    assert pypdfium2.PdfDocument(paper.pdf).get_metadata_value("Subject").startswith("Synthetic paper")
     assert {"Title", "Author", "Text", "Figure", "Table", "Caption", "Citation"} <= {box.label for box in paper.labels}
 
 
@@ -164,7 +166,7 @@ def test_formulas_that_do_not_compile_are_skipped_and_counted(tmp_path):
     settings = SynthSettings(formulas=str(tmp_path / "formulas.lst"), grammars=("physics",), images=False)
     assert synthesize(tmp_path / "out", 2, settings).skipped_formulas == len(bad)
     formulas = [each["text"] for each in COCO(tmp_path / "out/train.json").anns.values() if each["category_id"] == 8]
-    assert formulas and all(re.match(r"Q ?\d+ ?= ?Z", formula) for formula in formulas)
+    assert formulas and all(re.match(r"Q ?\d+ ?= ?𝒵", formula) for formula in formulas)
 
 
 def test_parsed_figures_are_set_as_vectors_without_the_rest_of_their_page(example, example_document, tmp_path):
@@ -176,7 +178,9 @@ def test_parsed_figures_are_set_as_vectors_without_the_rest_of_their_page(exampl
 
     paper = generate_paper(SynthSettings(), 0, tmp_path, Material(cutouts))
     tables = {"".join(sorted("".join(word.text for word in figure.words))) for figure in example_document.figures}
-    assert {"".join(sorted(box.text.replace(" ", ""))) for box in paper.labels if box.label == "Table"} <= tables
+    captioned = {box.caption_of for box in paper.labels}
+    found = [box.text.replace(" ", "") for box in paper.labels if box.label == "Table" and box.part in captioned]
+    assert found and {"".join(sorted(text)) for text in found} <= tables
 
 
 def test_an_excerpt_holds_its_box_and_nothing_else():

@@ -43,7 +43,8 @@ def block_markdown(block: Block, figure: Figure | None, notes: Mapping[str, str]
         case "figure":
             return image or f"<!-- {block.id} -->"
         case "table":
-            return _table(block.cells) if block.cells else image or f"<!-- {block.id} -->"
+            named = image or f"<!-- {block.id} -->"
+            return f"{_table(block.cells)}\n\n{named.removeprefix('!')}" if block.cells else named
         case "formula" if block.spans:
             return f"$$\n{safe_latex(block.spans[0].latex or '')}\n$$"
         case "formula" | "listing":

@@ -91,7 +91,7 @@ class Pdf:
             return _saved(whole)
 
     def rewritten(self) -> bytes:
-        """The file as PDFium writes it: compressed, with its lengths and offsets worked out afresh."""
+        """The file as PDFium writes it: with its streams compressed."""
         with _PDFIUM:
             return _saved(self._document)
 

@@ -9,11 +9,12 @@ from paperparts.reading.pdf import Pdf
 from paperparts.synth.compose import Composer
 from paperparts.synth.dice import Dice
 from paperparts.synth.grammar import load_grammar
-from paperparts.synth.labels import FlawError, Labelled, read_labels, without_marks
+from paperparts.synth.labels import FlawError, Labelled, read_labels
 from paperparts.synth.latex import LatexError, compile_pdf
 from paperparts.synth.material import Material
 from paperparts.synth.settings import SynthSettings
 from paperparts.synth.typeset import HOUSE, TEMPLATES, Source, typeset
+from paperparts.synth.unmark import without_marks
 
 _HOUSE_SHARE = 0.7
 _ATTEMPTS = 8

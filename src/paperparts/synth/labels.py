@@ -1,6 +1,5 @@
 """Read a compiled paper's boxes back from its marked content, and check them against its source."""
 
-import re
 from collections import Counter, defaultdict
 from itertools import combinations
 
@@ -15,7 +14,6 @@ from paperparts.reading.pdf import Pdf
 from paperparts.synth.text import letters
 from paperparts.synth.typeset import LISTING, Part
 
-_PAGE_STREAM = re.compile(rb"<<\n/Length \d+ *\n>>\nstream\n(.*?)\nendstream", re.DOTALL)
 _FLOWING = (Label.TEXT, Label.LIST, Label.CITATION)
 _MIN_GUTTER = 6.0  # points
 _ALLOWED_OVERLAP = 3.0  # points; a subscript may reach below the top of the next paragraph's capitals
@@ -52,18 +50,6 @@ def read_labels(pdf: Pdf, parts: list[Part]) -> list[Labelled]:
         found += on_page
     _check_text(found, parts)
     return sorted(found, key=lambda labelled: labelled.part)
-
-
-def without_marks(data: bytes) -> bytes:
-    """The same pages, as a valid PDF that holds nothing of the labels."""
-
-    def stripped(stream: re.Match[bytes]) -> bytes:
-        content = re.sub(rb"EMC /pp\d+ BMC\n", b"", stream[1])
-        return b"<<\n/Length %d\n>>\nstream\n%b\nendstream" % (len(content), content)
-
-    unmarked, _, _ = _PAGE_STREAM.sub(stripped, data).rpartition(b"startxref")
-    with Pdf(unmarked + b"startxref\n0\n%%EOF\n") as pdf:  # an offset of 0 makes PDFium find the objects itself
-        return pdf.rewritten()
 
 
 def _boxes(pdf: Pdf, page: int, part: Part, group: list[Ink]) -> list[Labelled]:

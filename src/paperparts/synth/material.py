@@ -24,7 +24,7 @@ _SMALLEST_SIDE = 30  # points
 _PREAMBLE = "\\documentclass{article}\\usepackage{amsmath,amssymb}\n"
 _TRIAL = (
     r"\def\try#1{\begin{equation}#1\end{equation}\sbox0{$\displaystyle\begin{aligned}#1\end{aligned}$}"
-    r"\ifdim\wd0<5pt\undefined\fi\ifdim\wd0>700pt\undefined\fi\ifdim\ht0>90pt\undefined\fi}\begin{document}"
+    r"\ifdim\wd0<5pt \undefined\fi\ifdim\wd0>700pt \undefined\fi\ifdim\ht0>90pt \undefined\fi}\begin{document}"
 )
 # Commands that reach beyond their formula.
 _NOT_MATHEMATICS = re.compile(
