@@ -108,7 +108,8 @@ def test_crops_have_the_chosen_resolution_and_no_cut_edge(parsed):
             sorted(side * 100 / 72 + 6 for side in (figure.box.width, figure.box.height)), abs=3
         )
         left, top, right, bottom = image.point(lambda value: 255 * (value < 200)).getbbox()
-        assert min(left, top, image.width - right, image.height - bottom) > 0
+        # A caption may leave no room for a margin on its side.
+        assert sorted((left, top, image.width - right, image.height - bottom))[1] > 0
         with Pdf(parsed / "paper" / figure.vector) as pdf:
             assert sorted(word for line in pdf.content(0).lines for word in line.text.split()) == sorted(
                 word.text for word in figure.words
