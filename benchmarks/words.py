@@ -39,10 +39,12 @@ def words_of(text: str) -> Counter[str]:
 
 
 def output_words(document: Document) -> Counter[str]:
-    """A table's words are in its record and in its block; they count once."""
-    texts = [block.text for block in document.blocks]
-    texts += [word.text for figure in document.figures if figure.kind == "figure" for word in figure.words]
-    return words_of(" ".join(texts))
+    """A table's words are in its block and in its record; they count once."""
+    words = words_of(" ".join(block.text for block in document.blocks if block.role != "table"))
+    cells = {block.id: block.text for block in document.blocks}
+    for figure in document.figures:
+        words += words_of(cells[figure.id]) | words_of(" ".join(word.text for word in figure.words))
+    return words
 
 
 def lost_or_doubled(layer: Counter[str], output: Counter[str]) -> int:

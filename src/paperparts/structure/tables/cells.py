@@ -1,6 +1,7 @@
 """A table's cells, with those that span columns or rows, over all its pages."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 
 from msgspec.structs import replace
@@ -19,19 +20,20 @@ _SHORTEST_RULE = 12  # points
 
 
 def table_cells(table: Draft, pages: list[PageContent], joiner: Joiner) -> list[Cell]:
-    """A header that a later page repeats is left out."""
+    """Rows that repeat the header, as on a later page, are left out."""
     cells: list[Cell] = []
+    header: list[list[str]] = []
     for part in (table, *table.more):
         own = _cells_of(part, pages[part.page], joiner) if part.rows else []
-        head = {cell.text for cell in cells if cell.is_header}
-        repeats = [cell.text in head for cell in own if cell.is_header]
-        skipped = max(cell.row + 1 for cell in own if cell.is_header) if 2 * sum(repeats) > len(repeats) else 0
-        first = max((cell.row + cell.row_span for cell in cells), default=0)
-        cells += [
-            replace(cell, row=cell.row - skipped + first, is_header=cell.is_header and not first)
-            for cell in own
-            if cell.row >= skipped
-        ]
+        shift = max((cell.row + cell.row_span for cell in cells), default=0)
+        for _, run in groupby(own, key=attrgetter("row")):
+            row = list(run)
+            texts, is_header = [cell.text for cell in row], row[0].is_header and part is table
+            if not is_header and texts in header:
+                shift -= 1
+                continue
+            header += [texts] * is_header
+            cells += [replace(cell, row=cell.row + shift, is_header=is_header) for cell in row]
     return cells
 
 

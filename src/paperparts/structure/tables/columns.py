@@ -55,7 +55,7 @@ def find_columns(rows: list[list[Line]]) -> list[Extent]:
     open_gaps = gaps
     for crossing, _, _, x in sorted(slices):
         served = sum(start < x < end for start, end in open_gaps)
-        is_chance = served == 1 and len(rows) > 5 and not _is_in_header(x, rows)  # a wide space in one cell
+        is_chance = served < len(rows) / 5 and not _is_in_header(x, rows)  # wide spaces in a few cells
         if served > crossing and not is_chance:
             cuts.append(x)
             open_gaps = [(start, end) for start, end in open_gaps if not start < x < end]
