@@ -59,7 +59,7 @@ def lost_or_doubled(layer: Counter[str], output: Counter[str]) -> int:
 
 
 def conservation(labels: Path) -> list[list[object]]:
-    total = once = boxed = mistaken = 0
+    total = once = visible_total = visible_once = boxed = mistaken = 0
     for path, pages in read_labelled_papers(labels).papers.items():
         document = paperparts.parse(path)
         layer = words_of(" ".join(page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(path)))
@@ -67,6 +67,9 @@ def conservation(labels: Path) -> list[list[object]]:
         once += layer.total() - lost_or_doubled(layer, output_words(document))
         furniture = [place for block in document.blocks if block.role == "furniture" for place in block.regions]
         with Pdf(path) as pdf:
+            visible = words_of("\n".join(line.text for page in pdf.contents() for line in page.lines))
+            visible_total += visible.total()
+            visible_once += visible.total() - lost_or_doubled(visible, output_words(document))
             for number, truths in pages.items():
                 page = pdf.content(number)
                 for box in (page.to_displayed(box) for line in page.lines for box in as_boxes(line.word_boxes)):
@@ -74,7 +77,12 @@ def conservation(labels: Path) -> list[list[object]]:
                         boxed += 1
                         mistaken += any(place.page == number and _holds(place.box, box) for place in furniture)
     return [
-        ["Words of PDFium's text that the output has exactly once", total, f"{once / total:.3%}"],
+        [
+            "Words of the visible lines that the output has exactly once",
+            visible_total,
+            f"{visible_once / visible_total:.3%}",
+        ],
+        ["The same for PDFium's raw text, which has hidden text too", total, f"{once / total:.3%}"],
         ["Words in labelled boxes that were taken for furniture", boxed, f"{mistaken / boxed:.2%}"],
     ]
 

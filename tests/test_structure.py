@@ -110,6 +110,12 @@ def test_heading_levels_come_from_numbers_or_type(headings):
     assert [block.level for block in document_of(page).blocks if block.role == "heading"] == [1, 2, 3, 1]
 
 
+def test_a_large_abstract_heading_does_not_push_the_sections_down():
+    headings = [("The Title", 20), ("Abstract", 14), ("Motivation", 12), ("Aims", 10), ("Analysis", 12)]
+    page = [("Title", text(72, 100 + 30 * place, *heading)) for place, heading in enumerate(headings)]
+    assert [block.level for block in document_of(page).blocks if block.role == "heading"] == [1, 1, 2, 1]
+
+
 def test_lists_are_cut_into_nested_items():
     content = rows(72, 100, "1. first item that", "   runs on") + rows(96, 124, "• inner") + rows(72, 136, "2. second")
     blocks = document_of([("List", content)]).blocks

@@ -10,7 +10,7 @@ _DECIMAL = re.compile(r"(?:Appendix )?(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\
 _ROMAN = re.compile(r"[IVX]{1,4}\.\s")
 _LETTER = re.compile(r"[A-Z]\.\s")
 _TOP_LEVEL = re.compile(
-    r"(?i)(abstract|introduction|references|bibliography|acknowledge?ments?|discussion|conclusions?|results|"
+    r"(?i)(introduction|references|bibliography|acknowledge?ments?|(results and )?discussion|conclusions?|results|"
     r"(materials and )?methods|appendix( [A-Z]\b.*)?)[.:]?"
 )
 _ALWAYS_TOP = re.compile(r"(?i)abstract$|references$|acknowledge?ments?$|appendix\b")
@@ -51,9 +51,9 @@ def set_heading_levels(drafts: list[Draft]) -> None:
         above = [level for other, level in open_headings if other[0] >= look[0] and other != look]
         level = heading.level or (1 if _ALWAYS_TOP.match(heading.opening) else known.get(look))
         heading.level = level or min(max(above, default=0) + 1, _DEEPEST)
-        if above or not known:
-            known.setdefault(look, heading.level)
         is_front_matter = _FRONT_MATTER.match(heading.opening) and 1 not in known.values()
+        if (above or not known) and not is_front_matter:
+            known.setdefault(look, heading.level)
         open_headings = (
             []
             if is_front_matter
