@@ -183,3 +183,13 @@ def test_a_small_picture_on_the_first_page_is_a_figure_only_with_a_caption():
     teaser, badge = Area("Figure", Box(72, 100, 200, 200), 1, []), Area("Figure", Box(480, 500, 560, 560), 1, [])
     caption = Area("Caption", page.lines[0].box, 1, page.lines)
     assert without_badges([[teaser, caption, badge]], [page]) == [[teaser, caption]]
+
+
+def test_notes_may_stand_between_a_table_and_its_caption():
+    table = [
+        ("Table", rectangle(72, 250, 290, 300)),
+        ("Footnote", rows(72, 312, *PROSE[:4])),
+        ("Caption", text(72, 365, "Table 1: Below.")),
+    ]
+    found = floats(("Caption", text(72, 90, "Figure 1: Above.")), ("Figure", rectangle(72, 100, 290, 235)), *table)
+    assert found == [("Figure", (72, 100, 290, 235)), ("Table", (72, 250, 290, 300))]

@@ -8,7 +8,7 @@ from paperparts.core.labels import FLOATS, Label
 from paperparts.layout.captions import small_print, with_mended_captions, with_unnumbered_captions
 from paperparts.layout.cutting import cut_between, cut_clear_of
 from paperparts.layout.pieces import LISTING, NO_BOX, Piece
-from paperparts.structure.captions import cheapest_pairs, link_cost
+from paperparts.structure.captions import cheapest_pairs, link_cost, with_notes
 
 # Distances are in points.
 _NEAR = 25
@@ -88,7 +88,7 @@ def _without_caption_trim(body: Piece, caption: Piece) -> Piece:
 def _seeds(pieces: list[Piece], captions: list[Piece], obstacles: list[Piece]) -> _Floats:
     """One piece for each caption. Where the model saw no float, a listing, a picture or small print may stand in."""
     costs = {}
-    small = small_print(pieces)
+    small, notes = small_print(pieces), [piece.box for piece in pieces if piece.label == Label.FOOTNOTE]
     for piece in pieces:
         is_picture = (
             piece.label == NO_BOX and not piece.lines and min(piece.box.width, piece.box.height) > _SMALLEST_FLOAT
@@ -96,13 +96,14 @@ def _seeds(pieces: list[Piece], captions: list[Piece], obstacles: list[Piece]) -
         for caption in (
             captions if piece.label in (*FLOATS, LISTING, Label.FORMULA) or is_picture or piece in small else ()
         ):
-            way = _between(piece.box, caption.box)
+            box = with_notes(piece.label, piece.box, notes)
+            way = _between(box, caption.box)
             is_rule = not piece.lines and min(piece.box.width, piece.box.height) < _NEAR / 3
             if is_rule or any(other is not caption and other.is_crossed_by(way) for other in obstacles):
                 continue
             if piece.label in FLOATS:
                 extra = _FRAGMENT_COST * (piece.box.area < _SMALLEST_FLOAT**2)
-                costs[caption, piece] = link_cost(piece.label, piece.box, caption.box, caption.opening) + extra
+                costs[caption, piece] = link_cost(piece.label, box, caption.box, caption.opening) + extra
             elif piece in small and (piece.box.y0 > caption.box.y0 or _kind(caption) != Label.FIGURE):
                 continue
             elif max(piece.box.gaps(caption.box)) < _NEAR and caption.box.overlap(piece.box) < 0.5 * caption.box.area:

@@ -24,6 +24,18 @@ _UNNUMBERED = 30
 _MAX_SIDE_GAP = 110
 _MAX_COST = 260
 _BEAM = 16
+_TABLE_NOTE_GAP = 20  # points
+
+
+def is_under_table(note: Box, table: Box) -> bool:
+    return table.gaps(note)[0] < 0 and -2 < note.y0 - table.y1 < _TABLE_NOTE_GAP
+
+
+def with_notes(label: str, box: Box, notes: list[Box]) -> Box:
+    """A table reaches to the end of its notes, and its caption may come after them."""
+    return box._replace(
+        y1=max([box.y1, *(note.y1 for note in notes if label == Label.TABLE and is_under_table(note, box))])
+    )
 
 
 def link_cost(label: str, box: Box, caption_box: Box, caption_text: str) -> float:
@@ -69,8 +81,9 @@ def pair_captions(areas: list[Area]) -> dict[int, int]:
         for index, area in enumerate(areas)
         if area.label == Label.CAPTION and area.lines
     }
+    notes = [area.box for area in areas if area.label == Label.FOOTNOTE]
     costs = {
-        (caption, index): link_cost(body.label, body.box, areas[caption].box, text)
+        (caption, index): link_cost(body.label, with_notes(body.label, body.box, notes), areas[caption].box, text)
         for index, body in enumerate(areas)
         if body.label in FLOATS
         for caption, text in captions.items()

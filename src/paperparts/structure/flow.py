@@ -9,7 +9,7 @@ from paperparts.core.geometry import Box
 from paperparts.core.labels import Label
 from paperparts.core.order import reading_order
 from paperparts.core.page import Area, PageContent, Style
-from paperparts.structure.captions import pair_captions
+from paperparts.structure.captions import is_under_table, pair_captions
 from paperparts.structure.drafts import Draft, Row, rows_of
 
 _ROLES: dict[str, Role] = {
@@ -24,7 +24,6 @@ _ROLES: dict[str, Role] = {
     Label.CITATION: "reference",
 }
 _ASIDES = ("figure", "table", "caption", "footnote", "furniture", "listing")
-_TABLE_NOTE_GAP = 20  # points
 _OVERFULL = 0.25  # share of a box
 _INDENT = 0.6  # ems
 _SENTENCE_END = re.compile(r"[.?!:□∎■][)\]”’\"]?[\d,–]*$")
@@ -43,7 +42,7 @@ def ordered(areas: list[Area]) -> list[tuple[Area, Area | None]]:
     closing, gutter = _top_of_closing_references(areas), _gutter(areas)
 
     def stage(area: Area) -> int:
-        under_table = any(box.gaps(area.box)[0] < 0 and -2 < area.box.y0 - box.y1 < _TABLE_NOTE_GAP for box in tables)
+        under_table = any(is_under_table(area.box, box) for box in tables)
         return 2 if area.label == Label.FOOTNOTE and not under_table else int(area.box.y1 > closing)
 
     result = []
