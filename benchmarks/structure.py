@@ -148,7 +148,7 @@ def judge(seed: int, formats: Path, number: int) -> dict[str, list[bool]]:
     }
 
 
-def main(papers: int = 200, seed: int = 777) -> None:
+def main(papers: int = 300, seed: int = 779) -> None:
     right, total = Counter(), Counter()
     with tempfile.TemporaryDirectory() as formats:
         for _, results in run_jobs(partial(judge, seed, Path(formats)), range(papers), None):

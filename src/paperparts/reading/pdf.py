@@ -103,12 +103,13 @@ class Pdf:
             scale = min(dpi / 72, math.sqrt(_MAX_PIXELS / max(box.area, 1)))
             left, top = math.floor(box.x0 * scale), math.floor(box.y0 * scale)
             size = max(math.ceil(box.x1 * scale) - left, 1), max(math.ceil(box.y1 * scale) - top, 1)
-            bitmap = pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)
-            bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+            pixels = np.full((size[1], size[0], 4), 255, np.uint8)
+            bitmap = raw.FPDFBitmap_CreateEx(*size, raw.FPDFBitmap_BGRx, pixels.ctypes.data, 4 * size[0])
             matrix, window = raw.FS_MATRIX(scale, 0, 0, scale, -left, -top), raw.FS_RECTF(0, 0, *size)
-            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, window, raw.FPDF_RENDER_LIMITEDIMAGECACHE)
-            picture = Image.frombytes("RGB", size, bitmap.buffer, "raw", "BGRX", bitmap.stride)
-            bitmap.close()
+            flags = raw.FPDF_RENDER_LIMITEDIMAGECACHE | raw.FPDF_REVERSE_BYTE_ORDER
+            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, window, flags)
+            raw.FPDFBitmap_Destroy(bitmap)
+            picture = Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1).convert("RGB")
             return picture, Box(*(edge / scale for edge in (left, top, left + size[0], top + size[1])))
 
     @contextmanager
