@@ -1,11 +1,14 @@
+import json
 from dataclasses import replace
 
 import pytest
 
 import paperparts
 from paperparts.core.errors import InputError
+from paperparts.runs.pool import no_progress
 from paperparts.training import loop
 from paperparts.training.lines.settings import LineSettings, load_settings
+from paperparts.training.lines.train import read_examples
 
 
 @pytest.fixture
@@ -41,3 +44,15 @@ def test_settings_files_are_checked(tmp_path):
     path.write_text("step = 5")
     with pytest.raises(InputError, match="unknown settings: step"):
         load_settings(str(path))
+
+
+def test_a_paper_in_two_data_files_gives_the_pages_of_both(synthetic, tmp_path):
+    coco = json.loads((synthetic / "test.json").read_text())
+    pages = [image | {"pdf": str(synthetic / image["pdf"])} for image in coco["images"][:2]]
+    assert pages[0]["pdf"] == pages[1]["pdf"]
+    files = [tmp_path / "first.json", tmp_path / "second.json"]
+    for file, page in zip(files, pages, strict=True):
+        boxes = [box for box in coco["annotations"] if box["image_id"] == page["id"]]
+        file.write_text(json.dumps(coco | {"images": [page], "annotations": boxes}))
+    _, examples = read_examples(files, 0, 1, no_progress)
+    assert [example.is_front_page for example in examples] == [True, False]

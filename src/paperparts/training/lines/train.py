@@ -82,13 +82,13 @@ def read_examples(
     labels = dict.fromkeys(label for each in sets for label in each.labels if label != IGNORE)
     classes = [NO_BOX, *labels, LISTING]
     papers = [paper for each in sets for paper in each.papers.items()]
-    by_paper: dict[Path, list[Example]] = {}
-    for done, ((path, _), outcome) in enumerate(run_jobs(partial(examples_of, classes, seed), papers, workers), 1):
+    by_paper: dict[int, list[Example]] = {}  # by the identity of its labels, since two files may name one PDF
+    for done, ((path, truths), outcome) in enumerate(run_jobs(partial(examples_of, classes, seed), papers, workers), 1):
         if isinstance(outcome, Failure):
             raise InputError(f"{path}: {outcome.reason}")
-        by_paper[path] = outcome
+        by_paper[id(truths)] = outcome
         progress(done, len(papers))
-    examples = [example for path, _ in papers for example in by_paper[path]]
+    examples = [example for _, truths in papers for example in by_paper[id(truths)]]
     if not examples:
         raise InputError("the data has no labelled page with text")
     return classes, examples
