@@ -3,6 +3,7 @@
 Boxes are in points from the top left of the displayed page, and pages count from 0.
 """
 
+import re
 from html import escape
 from typing import Literal
 
@@ -12,6 +13,7 @@ from paperparts.core.geometry import Box
 from paperparts.core.page import TextSource
 
 FORMAT_VERSION = 1
+BULLET = re.compile(r"[•◦▪■●○‣▷►∙—\ufffd]\s?|[·*∗–−-]\s")  # a list item's text keeps it
 
 Role = Literal[
     "title", "authors", "abstract", "heading", "paragraph", "list_item", "formula", "listing",

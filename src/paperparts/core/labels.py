@@ -20,3 +20,4 @@ FLOATS = (Label.FIGURE, Label.TABLE)
 
 # The COCO category of areas that count neither for nor against a prediction: algorithms and code.
 IGNORE = "Ignore"
+TEXT_ONLY = frozenset(Label) - {*FLOATS, Label.FORMULA}  # graphics do not count towards these boxes

@@ -1,6 +1,7 @@
 """What is on a page, as a reader finds it and as a layout model groups it."""
 
 from enum import IntEnum, IntFlag
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -35,6 +36,10 @@ class Line(Struct, frozen=True):
     size: float  # points, of most of its characters
     font: str  # of most of its characters
     horizontal: bool
+
+    def cut_before(self, words: list[int]) -> list["Line"]:
+        """Its parts, with a new one starting at each of these words."""
+        return [self.words(*part) for part in pairwise([0, *words, len(self.word_boxes)])]
 
     def words(self, first: int, last: int) -> "Line":
         """The part of the line from one word up to, but without, another."""

@@ -35,6 +35,11 @@ def find_inputs(inputs: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
+def real_path(path: Path) -> str:
+    """What an input is known by, in its folder and in its status."""
+    return printable(os.path.realpath(path))
+
+
 class FolderNames:
     """The stem of the input; if another input has that, the stem and a hash of the path."""
 
@@ -43,7 +48,7 @@ class FolderNames:
         self._known = {read_json(file, Owner).path: file.parent.name for file in sorted(out.glob(f"*/{_OWNER_FILE}"))}
 
     def name_for(self, path: Path) -> str:
-        real = printable(os.path.realpath(path))
+        real = real_path(path)
         if real in self._known:
             return self._known[real]
         stem = re.sub(r"[\x00-\x1f\\]", "_", printable(path.stem)).encode()[:_LONGEST_NAME].decode(errors="ignore")

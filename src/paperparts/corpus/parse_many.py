@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable
 from paperparts.corpus.coco_export import write_annotations, write_page_images
-from paperparts.corpus.folders import STATUS_FILE, FolderNames, Owner, find_inputs, take_over
+from paperparts.corpus.folders import STATUS_FILE, FolderNames, Owner, find_inputs, real_path, take_over
 from paperparts.corpus.outputs import DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs, write_outputs
 from paperparts.corpus.status import Status, status_log
 from paperparts.layout.model import load_model
@@ -58,7 +58,7 @@ def parse_many(
             progress(0, len(paths))
             for (path, _), outcome in run_jobs(partial(_parse_into, settings), jobs, workers, time_limit):
                 if isinstance(outcome, Failure):
-                    outcome = Status(printable(path), "failed", outcome.reason, _real(path))
+                    outcome = Status(printable(path), "failed", outcome.reason, real_path(path))
                 statuses[path] = outcome
                 record(outcome)
                 progress(len(statuses), len(paths))
@@ -76,13 +76,9 @@ def _parse_into(settings: _Settings, job: tuple[Path, Path]) -> Status:
     model = load_model(settings.model)
     with Pdf(path) as pdf:
         document = parse_open(pdf, path, model, settings.ocr_figures)
-        take_over(folder, Owner(_real(path), pdf.sha256, model.sha256))
+        take_over(folder, Owner(real_path(path), pdf.sha256, model.sha256))
         if "coco" in settings.outputs:
             write_page_images(pdf, folder, settings.dpi)
         write_outputs(document, pdf, folder, settings.outputs, settings.dpi)
     warnings = [warning.message for warning in document.warnings]
-    return Status(printable(path), "ok", None, _real(path), folder.name, len(document.pages), warnings)
-
-
-def _real(path: Path) -> str:
-    return printable(os.path.realpath(path))
+    return Status(printable(path), "ok", None, real_path(path), folder.name, len(document.pages), warnings)

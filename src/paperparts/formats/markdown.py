@@ -6,11 +6,10 @@ from itertools import count, groupby
 from operator import attrgetter
 from urllib.parse import quote
 
-from paperparts.core.document import Block, Cell, Document, Figure
+from paperparts.core.document import BULLET, Block, Cell, Document, Figure
 from paperparts.formats.markdown_inline import inline_html, inline_markdown, safe_latex
 
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))", re.MULTILINE)
-_BULLET = re.compile(r"[•◦▪■●○‣▷►∙—\ufffd]\s?|[·*∗–−-]\s")
 _NUMBER = re.compile(r"(\d{1,3})[.)]\s")
 _NEST = "    "
 
@@ -50,7 +49,7 @@ def block_markdown(block: Block, figure: Figure | None, notes: Mapping[str, str]
         case "formula" | "listing":
             return image or _fenced(block.text)
         case "list_item":
-            number, bullet = _NUMBER.match(block.text), _BULLET.match(block.text)
+            number, bullet = _NUMBER.match(block.text), BULLET.match(block.text)
             marker = number or bullet
             return (f"{number[1]}. " if number else "- ") + _paragraph(block, notes, marker.end() if marker else 0)
         case "footnote" if block.id in notes:

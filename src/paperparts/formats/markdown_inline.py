@@ -94,7 +94,6 @@ def _emphasised(text: str, start: int, end: int, mark: str) -> str:
 def _escaped(text: str, following: str = "") -> str:
     escaped = _SPECIAL.sub(r"\\\g<0>", text)
     if "[" in text:
-        escaped = _CITATION.sub(r"[\1]", escaped + "(" * (following in ("(", "[", ":")))[
-            : -1 if following in ("(", "[", ":") else None
-        ]
+        ahead = "(" if following in ("(", "[", ":") else ""  # stands in for what would make a link of it
+        escaped = _CITATION.sub(r"[\1]", escaped + ahead).removesuffix(ahead)
     return escaped

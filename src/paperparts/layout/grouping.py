@@ -6,7 +6,7 @@ import numpy as np
 
 from paperparts.core.arrays import Floats, Ints, components, split_by_group
 from paperparts.core.geometry import Box
-from paperparts.core.labels import FLOATS, Label
+from paperparts.core.labels import FLOATS, TEXT_ONLY, Label
 from paperparts.core.page import Area, Line, PageContent
 from paperparts.layout.features import Tokens
 from paperparts.layout.floats import assemble_floats
@@ -18,7 +18,6 @@ _OPPOSITE = np.array(
     [Side.BELOW, Side.ABOVE, Side.RIGHT, Side.LEFT, Side.GRAPHIC_BELOW, Side.GRAPHIC_ABOVE, Side.AROUND]
 )
 _MIN_AGREEMENT = 0.08  # the chance that two linked tokens are of one class
-_TEXT_ONLY = set(Label) - {*FLOATS, Label.FORMULA}  # graphics do not count towards these boxes
 _YEAR = re.compile(r"\((19|20)\d\d\)|, (19|20)\d\d\.")
 
 
@@ -30,7 +29,7 @@ def find_areas(page: PageContent, tokens: Tokens, names: list[str], classes: Flo
 
 def _area(piece: Piece) -> Area:
     label = Label.TEXT.value if piece.label == LISTING else piece.label
-    box = Box.around(line.box for line in piece.lines) if piece.label in _TEXT_ONLY else piece.box
+    box = Box.around(line.box for line in piece.lines) if piece.label in TEXT_ONLY else piece.box
     return Area(label, box, piece.score, list(piece.lines), list(piece.graphics), piece.label == LISTING)
 
 
@@ -55,7 +54,7 @@ def _linked_pieces(page: PageContent, tokens: Tokens, names: list[str], classes:
         graphics = [page.graphics[index - count] for index in indices if index >= count]
         if label == Label.AUTHOR and Label.CITATION in names and _are_dated(lines):
             label = Label.CITATION.value
-        if label in _TEXT_ONLY:
+        if label in TEXT_ONLY:
             pieces += [Piece(NO_BOX, share, [], [graphic]) for graphic in graphics]
             graphics = []
         if lines or graphics:

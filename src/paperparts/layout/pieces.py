@@ -48,11 +48,11 @@ class Piece:
     def is_prose(self) -> bool:
         return self.label in _PROSE and sum(len(line.text) for line in self.lines) > _PROSE_LENGTH
 
-    def joined(self, *others: "Piece", label: str | None = None) -> "Piece":
+    def joined(self, *others: "Piece") -> "Piece":
         pieces = (self, *others)
         weights = [piece.box.area + 1 for piece in pieces]
         return Piece(
-            label or self.label,
+            self.label,
             sum(weight * piece.score for weight, piece in zip(weights, pieces, strict=True)) / sum(weights),
             [line for piece in pieces for line in piece.lines],
             [graphic for piece in pieces for graphic in piece.graphics],

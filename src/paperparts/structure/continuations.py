@@ -26,12 +26,7 @@ def join_continuations(drafts: list[Draft], pages: list[PageContent]) -> list[Dr
                 start.more.append(draft)
                 continue
             floats.append(draft)
-        elif (
-            draft.rows
-            and len(draft.rows) == 1
-            and _GOES_ON.fullmatch(draft.opening)
-            and not caption_prefix(draft.opening)
-        ):
+        elif len(draft.rows) == 1 and _GOES_ON.fullmatch(draft.opening) and not caption_prefix(draft.opening):
             draft.role = "furniture"
         kept.append(draft)
     owned = {each.caption for each in floats}

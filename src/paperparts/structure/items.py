@@ -3,9 +3,9 @@
 import re
 from itertools import groupby, pairwise
 
+from paperparts.core.document import BULLET
 from paperparts.structure.drafts import Draft, Row
 
-BULLET = re.compile(r"[•◦▪■●○‣▷►∙—\ufffd]\s?|[·*∗–−-]\s")
 ENUMERATOR = re.compile(r"(\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4}|[A-Z]{1,2}\d)[.)]|\[\d{1,3}\])\s")
 _ENTRY_NUMBER = re.compile(r"[\[(]?(\d{1,3})(?:[\])]|\.(?!\d)|\s(?=[A-Z]))")
 _AUTHOR = re.compile(r"[^\W\d][\w’-]+,? [A-Z]{1,3}\b|[A-Z]\. ")

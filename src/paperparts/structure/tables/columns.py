@@ -29,7 +29,7 @@ def fragments_of(line: Line, verticals: list[Box]) -> list[Line]:
         if any(start < x < end for x in rules)
         or (end - start > _CELL_GAP * line.size and not stretched and word not in _BULLETS)
     ]
-    return [line.words(first, last) for first, last in pairwise([0, *cuts, len(gaps) + 1])] if cuts else [line]
+    return line.cut_before(cuts) if cuts else [line]
 
 
 def find_columns(rows: list[list[Line]]) -> list[Extent]:
@@ -83,7 +83,7 @@ def cut_at_gutters(line: Line, columns: list[Extent]) -> list[Line]:
         if end - start > _TIGHT_GAP * line.size
         and any(start < right[0] + 1 and end > left[1] - 1 for left, right in pairwise(columns))
     ]
-    return [line.words(start, end) for start, end in pairwise([0, *cuts, len(line.word_boxes)])]
+    return line.cut_before(cuts)
 
 
 def columns_under(x0: float, x1: float, columns: list[Extent]) -> tuple[int, int]:

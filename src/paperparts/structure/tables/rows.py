@@ -57,7 +57,7 @@ def group_rows(rows: list[TextRow], columns: list[Extent]) -> list[TextRow]:
         above = grouped[-1]
         if row.rules or not _fits_into(row, above):
             goes_on = False
-        elif by_rules and not row.rules and wrap:
+        elif by_rules and wrap:
             goes_on = not _repeats_numbers(row, above)
         elif by_pitch and not by_rules:
             goes_on = pitch <= tight and not _repeats_numbers(row, above)

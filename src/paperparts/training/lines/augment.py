@@ -1,7 +1,6 @@
 """Make pdflatex's tidy output read like the PDFs of other makers."""
 
 import random
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -56,4 +55,4 @@ def _broken(line: Line, dice: random.Random) -> list[Line]:
         for place, word in enumerate(words[:-1], 1)
         if dice.random() < (_BROKEN_AT_SENTENCE if word.endswith(".") else _BROKEN_LINE / len(words))
     ]
-    return [line.words(*part) for part in pairwise([0, *cuts, len(words)])] if cuts and line.horizontal else [line]
+    return line.cut_before(cuts) if cuts and line.horizontal else [line]

@@ -9,7 +9,7 @@ import numpy as np
 from paperparts.core.arrays import Floats, Ints
 from paperparts.core.errors import InputError
 from paperparts.core.geometry import areas, as_array, intersections
-from paperparts.core.labels import FLOATS, IGNORE, Label
+from paperparts.core.labels import IGNORE, TEXT_ONLY, Label
 from paperparts.core.page import GraphicKind, PageContent
 from paperparts.formats.coco import Truth
 from paperparts.layout.features import tokenize
@@ -18,7 +18,6 @@ from paperparts.reading.pdf import Pdf
 from paperparts.training.lines.augment import augment
 
 UNKNOWN = -100  # a class that the loss skips
-_TEXT_ONLY = set(Label) - {*FLOATS, Label.FORMULA}
 # The share of a token that must lie in a box. A frame around a figure and its caption falls short; an image
 # may have white margins.
 _INSIDE = {"line": 0.5, GraphicKind.IMAGE: 0.3, GraphicKind.DRAWING: 0.85, GraphicKind.PANEL: 0.85}
@@ -72,6 +71,6 @@ def _instances(page: PageContent, truths: list[Truth]) -> Ints:
     # Of two boxes that hold a token equally, the smaller wins.
     for index in sorted(range(len(truths)), key=lambda index: -truths[index].box.area):
         share = areas(intersections(boxes, as_array([truths[index].box.grown(1.5)]))) / areas(boxes)
-        inside = (share >= np.maximum(needed, best - 1e-6)) & (is_line | (truths[index].label not in _TEXT_ONLY))
+        inside = (share >= np.maximum(needed, best - 1e-6)) & (is_line | (truths[index].label not in TEXT_ONLY))
         instances[inside], best[inside] = index, share[inside]
     return instances
