@@ -4,8 +4,8 @@ TEX_PACKAGES := lmodern texlive-fonts-recommended texlive-latex-extra texlive-la
 	texlive-plain-generic texlive-publishers texlive-science
 # One file from each of those packages.
 TEX_FILES := lmodern.sty ptmr8t.tfm lineno.sty booktabs.sty epsf.sty IEEEtran.cls algorithm2e.sty
-# The release that built the shipped weights. Left open, pip would take the newest, with gigabytes of CUDA.
-TORCH := torch==2.13.0
+# Pinned as a pair, since each torchvision works with one torch only.
+TORCH := torch==2.14.1 torchvision==0.29.1
 
 .PHONY: demo test tex weights
 
@@ -41,5 +41,5 @@ tex:
 	touch $@
 
 .venv/dev: .venv/default
-	$(BIN)/pip install --quiet --editable ".[data,models,dev]" $(TORCH)
+	$(BIN)/pip install --quiet --editable ".[data,models,ray,dev]" $(TORCH)
 	touch $@

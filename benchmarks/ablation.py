@@ -9,7 +9,7 @@ from accuracy import validation_set
 from harness import print_table
 
 import paperparts
-from paperparts.runs.pool import no_progress
+from paperparts.runs.jobs import no_progress
 from paperparts.training.lines.train import read_examples, train_on
 
 VARIANTS = {

@@ -1,5 +1,7 @@
 """Small PDFs written operator by operator, so that each test states exactly what is on its page."""
 
+import re
+
 from paperparts.reading.pdf import Pdf
 
 FONTS = {"R": "Times-Roman", "B": "Times-Bold", "I": "Times-Italic", "H": "Helvetica", "C": "Courier"}
@@ -79,3 +81,30 @@ def rows(x, y, *lines, size=10, font="C", indent=0):
 
 def rule(x0, y0, x1, y1):
     return rectangle(x0, y0, max(x1, x0 + 0.4), max(y1, y0 + 0.4), "0 0 0")
+
+
+def small_paper(path, words="Some words on a page."):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(build("".join(text(72, 100 + 12 * row, words) for row in range(3))))
+    return path
+
+
+def mutated(data, dice):
+    """With bytes flipped, numbers made extreme, or stretches cut out, repeated or moved."""
+    data = bytearray(data)
+    for _ in range(dice.choice((1, 1, 3, 10, 50))):
+        start = dice.randrange(len(data))
+        part = slice(start, start + dice.choice((1, 4, 40, 400)))
+        match dice.randrange(6):
+            case 0:
+                data[start] = dice.randrange(256)
+            case 1:
+                data[part] = data[part] * dice.choice((0, 2, 20)) or b" "
+            case 2:
+                data[part] = data[(other := dice.randrange(len(data))) : other + len(data[part])]
+            case _ if number := re.compile(rb"-?\d+\.?\d*").search(data, start):
+                extreme = dice.choice(
+                    (b"0", b"-1", b"1", b"99999", b"-3000", b"2147483647", b"0.00001", b"9" * 40 + b".0")
+                )
+                data[slice(*number.span())] = extreme
+    return bytes(data)

@@ -1,31 +1,15 @@
-import json
 import os
 import shutil
 import subprocess
 import sys
 
 import pytest
+from commands import run, statuses
 from filelock import FileLock
-from pdfs import SCAN, WITH_IMAGE, build, locked, text
+from pdfs import SCAN, WITH_IMAGE, build, locked, small_paper, text
 
 import paperparts
 from paperparts.core.errors import InputError, SetupError
-
-
-def run(*arguments, cwd=None):
-    return subprocess.run(
-        [sys.executable, "-m", "paperparts", *map(str, arguments)], capture_output=True, text=True, cwd=cwd
-    )
-
-
-def statuses(out):
-    return [json.loads(line) for line in (out / "status.jsonl").read_text().splitlines()]
-
-
-def small_paper(path, words="Some words on a page."):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(build("".join(text(72, 100 + 12 * row, words) for row in range(3))))
-    return path
 
 
 def test_the_default_outputs(example, example_document, tmp_path):

@@ -4,27 +4,30 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from paperparts.core.arxiv import read_metadata
 from paperparts.core.document import Document, Figure, Source, Word
 from paperparts.core.errors import NoTextError
 from paperparts.core.files import printable
-from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS
-from paperparts.core.page import Area, GraphicKind, PageContent
+from paperparts.core.page import Area, PageContent
 from paperparts.layout.model import LineModel, load_model
 from paperparts.reading.ocr import read_words
 from paperparts.reading.pdf import Pdf
+from paperparts.reading.window import Window
 from paperparts.structure.assemble import assemble
 
 _OCR_DPI = 200
 
 
-def parse(path: Path | str, *, model: Path | str | None = None, ocr_figures: bool = False) -> Document:
+def parse(
+    path: Path | str, *, model: Path | str | None = None, ocr_figures: bool = False, password: str | None = None
+) -> Document:
     """Parse one PDF, or raise a PaperpartsError that names why it cannot be.
 
     `model` is a file that `train lines` wrote; by default, the shipped one.
     `ocr_figures` also reads the words in raster figures, at about two CPU-seconds a figure.
     """
-    with Pdf(Path(path)) as pdf:
+    with Pdf(Path(path), password) as pdf:
         return parse_open(pdf, Path(path), load_model(model), ocr_figures)
 
 
@@ -35,36 +38,29 @@ def parse_open(pdf: Pdf, path: Path, model: LineModel, ocr_figures: bool) -> Doc
     areas = [
         [_trimmed(pdf, number, pages[number], area) for area in found] for number, found in enumerate(model.find(pages))
     ]
-    document = assemble(Source(printable(path.name), printable(path.resolve()), pdf.sha256), model.labels, pages, areas)
+    known = read_metadata(path)
+    source = Source(
+        printable(path.name), printable(path.resolve()), pdf.sha256, known.arxiv_id, known.licence, known.date
+    )
+    document = assemble(source, model.labels, pages, areas)
     if ocr_figures:
-        return replace(document, figures=[_with_ocr(pdf, figure, pages) for figure in document.figures])
+        return replace(document, figures=[_with_ocr(pdf, figure) for figure in document.figures])
     return document
-
-
-def _has_image(page: PageContent, box: Box) -> bool:
-    return any(graphic.kind == GraphicKind.IMAGE and box.overlap(graphic.box) for graphic in page.graphics)
 
 
 def _trimmed(pdf: Pdf, number: int, page: PageContent, area: Area) -> Area:
     """Paths have exact bounds, but only its pixels tell where an image's white margins end."""
-    if (
-        area.label in FLOATS
-        and _has_image(page, area.box)
-        and (ink := pdf.ink_box(number, page.to_displayed(area.box)))
-    ):
+    if area.label in FLOATS and page.has_image(area.box) and (ink := pdf.ink_box(number, page.to_displayed(area.box))):
         return replace(area, box=page.from_displayed(ink))
     return area
 
 
-def _with_ocr(pdf: Pdf, figure: Figure, pages: list[PageContent]) -> Figure:
+def _with_ocr(pdf: Pdf, figure: Figure) -> Figure:
     """The text layer's own words are exact, so OCR adds only those that it lacks."""
     words = list(figure.words)
-    for place in figure.places:
-        if _has_image(pages[place.page], pages[place.page].from_displayed(place.box)):
-            picture, area = pdf.render_covering(place.page, _OCR_DPI, place.box.grown(4))
-            for text, pixels in read_words(picture):
-                scale = area.width / picture.width
-                box = Box(*(edge * scale + origin for edge, origin in zip(pixels, area[:2] * 2, strict=True))).rounded()
-                if sum(box.overlap(word.box) for word in figure.words if word.page == place.page) < 0.15 * box.area:
-                    words.append(Word(text, box, "ocr", place.page))
+    for place in figure.places if figure.needs_ocr else ():
+        window = Window.around(area := place.box.grown(4), _OCR_DPI)
+        known = [window.to_pixels(word.box) for word in figure.words if word.page == place.page]
+        for text, box, confidence in read_words(pdf.render(place.page, _OCR_DPI, area), known):
+            words.append(Word(text, window.to_points(box).rounded(), "ocr", place.page, confidence))
     return replace(figure, words=words)

@@ -1,13 +1,17 @@
-"""Progress bars."""
+"""Progress bars, and the list of what failed."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn
 from rich.progress import Progress as Bars
 
-from paperparts.runs.pool import Progress
+from paperparts.runs.jobs import Progress
+
+_SHOWN = 20  # failures
 
 
 @contextmanager
@@ -22,3 +26,13 @@ def progress_bars() -> Iterator[Callable[[str], Progress]]:
             return lambda done, total: bars.update(task, completed=done, total=total)
 
         yield add
+
+
+def report_failures(reasons: Mapping[str, str | None]) -> None:
+    """Exits with status 1 if there are any."""
+    for name, reason in islice(reasons.items(), _SHOWN):
+        print(f"failed: {name!r}: {reason}", file=sys.stderr)
+    if len(reasons) > _SHOWN:
+        print(f"and {len(reasons) - _SHOWN} more", file=sys.stderr)
+    if reasons:
+        sys.exit(1)

@@ -1,15 +1,12 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from paperparts.cli.console import progress_bars
+from paperparts.cli.console import progress_bars, report_failures
 from paperparts.corpus.folders import STATUS_FILE
 from paperparts.corpus.outputs import DEFAULT_DPI, DEFAULT_OUTPUTS
-from paperparts.corpus.parse_many import DEFAULT_TIME_LIMIT, parse_many
-
-_SHOWN = 20  # problems; status.jsonl has them all
+from paperparts.corpus.parse_many import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, parse_many
 
 
 def parse(
@@ -22,9 +19,12 @@ def parse(
     workers: int | None = None,
     model: Path | None = None,
     ocr_figures: Annotated[bool, Parameter(negative=())] = False,
+    password: Annotated[str | None, Parameter(env_var="PAPERPARTS_PASSWORD")] = None,
+    ray: str | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> None:
-    """Turn PDFs into layout, Markdown and figures.
+    """Turn PDFs into layout, Markdown and figures. Run it again to go on after a stop.
 
     Args:
         inputs: PDF files, or folders to search for them.
@@ -34,7 +34,10 @@ def parse(
         workers: Processes. By default, one for each core.
         model: Weights from `train lines`, in place of the shipped ones.
         ocr_figures: Read the words in raster figures too, at about two CPU-seconds a figure.
+        password: For the PDFs that are locked.
+        ray: The address of a Ray cluster to run on, whose nodes all see the inputs and `out`.
         time_limit: Seconds for one paper.
+        memory_limit: Gigabytes for one paper.
     """
     with progress_bars() as bar:
         statuses = parse_many(
@@ -45,14 +48,14 @@ def parse(
             model=model,
             ocr_figures=ocr_figures,
             workers=workers,
+            password=password,
+            ray=ray,
             time_limit=time_limit,
+            memory_limit=memory_limit,
             progress=bar("Parsing"),
         )
-    failed = [status for status in statuses if status.status == "failed"]
-    for status in failed[:_SHOWN]:
-        print(f"failed: {status.input!r}: {status.reason}", file=sys.stderr)
+    failed = {status.input: status.reason for status in statuses if status.status == "failed"}
     pages, warned = (sum(status.pages for status in statuses), sum(bool(status.warnings) for status in statuses))
     print(f"Parsed {len(statuses) - len(failed)} of {len(statuses)} inputs, {pages} pages; {warned} with warnings.")
     print(f"See {out / STATUS_FILE}")
-    if failed:
-        sys.exit(1)
+    report_failures(failed)

@@ -16,6 +16,7 @@ def synth(
     out: Path,
     settings: Annotated[SynthSettings, Parameter(name="*", negative_iterable=(), consume_multiple=True)] = _DEFAULTS,
     workers: int | None = None,
+    ray: str | None = None,
 ) -> None:
     """Generate synthetic papers with exact labels. Run it again to go on after a stop, or to add papers.
 
@@ -23,9 +24,10 @@ def synth(
         papers: How many the folder is to hold.
         out: Gets pdfs/, images/, masks/, train.json and test.json.
         workers: Processes. By default, one for each core.
+        ray: The address of a Ray cluster to run on, whose nodes all have TeX Live and see `out`.
     """
     with progress_bars() as bar:
-        summary = synthesize(out, papers, settings, workers=workers, progress=bar("Generating"))
+        summary = synthesize(out, papers, settings, workers=workers, ray=ray, progress=bar("Generating"))
     print(f"{summary.papers} papers, {summary.pages} pages, in {out}; {summary.regenerated} regenerated")
     if settings.formulas:
         print(f"{summary.skipped_formulas:6} formulas skipped: they do not compile")

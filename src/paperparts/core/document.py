@@ -20,6 +20,7 @@ Role = Literal[
     "figure", "table", "caption", "footnote", "reference", "furniture",
 ]  # fmt: skip
 SpanStyle = Literal["bold", "italic", "code", "superscript", "subscript", "math", "note"]
+WordSource = Literal["pdf", "ocr_layer", "ocr"]
 
 NoticeCode = Literal[
     "no_text", "unreadable_text", "caption_without_figure", "figure_without_caption",
@@ -106,11 +107,12 @@ class Mention(Struct, frozen=True):
     section: str | None
 
 
-class Word(Struct, frozen=True):
+class Word(Struct, frozen=True, omit_defaults=True):
     text: str
     box: Box
-    source: Literal["pdf", "ocr_layer", "ocr"]
+    source: WordSource
     page: int
+    confidence: float = 1.0  # of OCR
 
 
 class Figure(Struct, frozen=True, kw_only=True):
@@ -125,10 +127,16 @@ class Figure(Struct, frozen=True, kw_only=True):
     caption: Caption | None
     mentions: list[Mention] = []
     words: list[Word] = []
+    raster: bool = False  # some of it is an embedded image
 
     @property
     def places(self) -> list[Place]:
         return [Place(self.page, self.box), *self.continued]
+
+    @property
+    def needs_ocr(self) -> bool:
+        """Text may be in its pixels, or be drawn as outlines."""
+        return (self.raster or not self.words) and all(word.source != "ocr" for word in self.words)
 
 
 class Notice(Struct, frozen=True):

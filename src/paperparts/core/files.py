@@ -1,6 +1,7 @@
 """Reading typed files with errors that name the file, and writing files that are whole or absent."""
 
 import os
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,8 +37,9 @@ def read_json(path: Path, kind: type[T]) -> T:
 
 
 @contextmanager
-def writing_whole(path: Path) -> Iterator[BinaryIO]:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+def writing_whole(path: Path, staging: Path | None = None) -> Iterator[BinaryIO]:
+    """The unfinished file is in `staging`, or beside `path`. A killed process leaves it there."""
+    partial = (staging or path.parent) / f".{uuid.uuid4().hex[:12]}.partial"
     try:
         with partial.open("wb") as file:
             yield file
@@ -46,8 +48,8 @@ def writing_whole(path: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    with writing_whole(path) as file:
+def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
+    with writing_whole(path, staging) as file:
         file.write(data)
 
 

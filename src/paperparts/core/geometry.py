@@ -97,9 +97,13 @@ def centres(boxes: Floats) -> Floats:
 
 def points_within(boxes: Floats, points: Floats) -> tuple[Ints, Ints]:
     """Index pairs (box, point) for each point in each box. A sweep, so not every pair is tried."""
-    by_y = np.argsort(points[:, 1], kind="stable")
-    starts = np.searchsorted(points[by_y, 1], boxes[:, 1], side="left")
-    counts = np.maximum(np.searchsorted(points[by_y, 1], boxes[:, 3], side="right") - starts, 0)
-    box, point = np.repeat(np.arange(len(boxes)), counts), by_y[ranges(starts, counts)]
-    inside = (boxes[box, 0] <= points[point, 0]) & (points[point, 0] <= boxes[box, 2])
+    sweeps = []
+    for axis in (0, 1):
+        order = np.argsort(points[:, axis], kind="stable")
+        starts = np.searchsorted(points[order, axis], boxes[:, axis], side="left")
+        counts = np.maximum(np.searchsorted(points[order, axis], boxes[:, axis + 2], side="right") - starts, 0)
+        sweeps.append((counts.sum(), 1 - axis, order, starts, counts))
+    _, other, order, starts, counts = min(sweeps)  # along the axis that leaves fewer pairs
+    box, point = np.repeat(np.arange(len(boxes)), counts), order[ranges(starts, counts)]
+    inside = (boxes[box, other] <= points[point, other]) & (points[point, other] <= boxes[box, other + 2])
     return box[inside], point[inside]

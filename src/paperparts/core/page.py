@@ -88,6 +88,9 @@ class PageContent(Struct, frozen=True):
             box = as_boxes(turned(as_array([box]), -self.quarter_turns, self.width, self.height))[0]
         return box.rounded()
 
+    def has_image(self, box: Box) -> bool:
+        return any(graphic.kind == GraphicKind.IMAGE and box.overlap(graphic.box) for graphic in self.graphics)
+
     def from_displayed(self, box: Box) -> Box:
         return as_boxes(turned(as_array([box]), self.quarter_turns, *self.displayed_size))[0]
 

@@ -1,7 +1,7 @@
 """The `coco` output: page images and predicted boxes of all papers in a folder, ready to be corrected."""
 
 from collections.abc import Iterator
-from itertools import count, takewhile
+from itertools import count
 from pathlib import Path
 
 from PIL import Image
@@ -23,10 +23,6 @@ def write_page_images(pdf: Pdf, folder: Path, dpi: int) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with writing_whole(path) as file:
             pdf.render(page, dpi).save(file, "JPEG", quality=85)
-
-
-def page_images(folder: Path) -> list[Path]:
-    return list(takewhile(Path.exists, (_image_path(folder, page) for page in count())))
 
 
 def write_annotations(out: Path) -> None:

@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from paperparts.core.document import Document, Figure, Place
-from paperparts.core.files import writing_whole
-from paperparts.core.geometry import Box
+from paperparts.core.files import write_whole
+from paperparts.core.geometry import Box, as_array, turned
+from paperparts.reading.images import to_png
 from paperparts.reading.pdf import Pdf
+from paperparts.reading.window import Window
 
 _MARGIN = 2  # points, so that no stroke is cut
 
@@ -37,10 +40,23 @@ def vector_of(pdf: Pdf, document: Document, figure: Figure) -> bytes:
     )
 
 
+def word_boxes(document: Document, figure: Figure, dpi: int) -> list[Box]:
+    """Where each of a figure's words is in its picture, in pixels."""
+    boxes, top = [word.box for word in figure.words], 0
+    distances = [float("inf")] * len(boxes)  # two parts may be on one page; the nearer has the word
+    for place in figure.places:
+        window, turns = Window.around(_with_margin(document, place), dpi), document.pages[place.page].quarter_turns
+        for index, word in enumerate(figure.words):
+            if word.page == place.page and (distance := max(place.box.gaps(word.box))) < distances[index]:
+                upright = turned(as_array([window.to_pixels(word.box)]), turns, *window.size)[0]
+                boxes[index], distances[index] = Box(*np.add(upright, (0, top, 0, top)).tolist()).rounded(), distance
+        top += window.size[1 - turns % 2]
+    return boxes
+
+
 def save_png(picture: Image.Image, path: Path, dpi: int) -> None:
     path.parent.mkdir(exist_ok=True)
-    with writing_whole(path) as file:
-        picture.save(file, "PNG", compress_level=1, dpi=(dpi, dpi))
+    write_whole(path, to_png(picture, dpi))
 
 
 def _with_margin(document: Document, place: Place) -> Box:

@@ -7,23 +7,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import msgspec
-
-from paperparts.core.files import printable, read_json, write_whole
-from paperparts.corpus.coco_export import COCO_FOLDER, page_images
-from paperparts.corpus.outputs import OWN_FILES
+from paperparts.core.files import printable
+from paperparts.corpus.coco_export import COCO_FOLDER
+from paperparts.corpus.receipts import RECEIPT_FILE, read_receipt
+from paperparts.runs.folders import STAGING
 
 STATUS_FILE = "status.jsonl"
-_OWNER_FILE = ".paperparts"
 _LONGEST_NAME = 200  # bytes; file systems allow 255
-
-
-class Owner(msgspec.Struct, frozen=True):
-    """Which input a folder belongs to, and what its files were made from."""
-
-    path: str
-    sha256: str
-    model: str
 
 
 def find_inputs(inputs: Iterable[Path]) -> list[Path]:
@@ -45,7 +35,7 @@ class FolderNames:
 
     def __init__(self, out: Path) -> None:
         self._taken = {_folded(entry.name) for entry in out.iterdir()} | {STATUS_FILE, COCO_FOLDER}
-        self._known = {read_json(file, Owner).path: file.parent.name for file in sorted(out.glob(f"*/{_OWNER_FILE}"))}
+        self._known = {receipt.path: each.name for each in sorted(out.iterdir()) if (receipt := read_receipt(each))}
 
     def name_for(self, path: Path) -> str:
         real = real_path(path)
@@ -59,20 +49,10 @@ class FolderNames:
         return name
 
 
-def take_over(folder: Path, owner: Owner) -> None:
-    """Mark the folder as this input's, and clear out what came from another version of it or another model."""
-    file = folder / _OWNER_FILE
-    if file.exists() and read_json(file, Owner) != owner:
-        for stale in [path for pattern in OWN_FILES for path in folder.glob(pattern)] + page_images(folder):
-            stale.unlink()
-    folder.mkdir(exist_ok=True)
-    write_whole(file, msgspec.json.encode(owner))
-
-
 def _pdfs_in(folder: Path) -> Iterator[Path]:
     unreadable: list[OSError] = []
     for parent, children, files in os.walk(folder, onerror=unreadable.append):
-        if _OWNER_FILE in files:  # our own output
+        if RECEIPT_FILE in files or Path(parent).name.startswith(STAGING):  # our own output
             children.clear()
             continue
         # macOS leaves a "._" file of metadata beside each file on foreign disks.

@@ -1,7 +1,7 @@
 """Write what was parsed from one paper into its folder."""
 
-from collections.abc import Collection, Iterable
-from contextlib import ExitStack
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 
@@ -13,16 +13,12 @@ from paperparts.core.files import write_whole
 from paperparts.corpus.crops import crop, figure_picture, save_png, vector_of
 from paperparts.formats.document_json import to_json
 from paperparts.formats.markdown import to_markdown
+from paperparts.formats.report import to_html
 from paperparts.reading.pdf import Pdf
 
 DEFAULT_OUTPUTS = ("json", "md", "images")
 OUTPUTS = (*DEFAULT_OUTPUTS, "vectors", "html", "coco", "docling")
 DEFAULT_DPI = 150
-OWN_FILES = (
-    *(f"document.{suffix}" for suffix in ("json", "md", "html", "docling.json")),
-    *(f"figures/{kind}-*.{suffix}" for kind in ("figure", "table") for suffix in ("png", "pdf")),
-    "formulas/block-*.png",
-)
 
 _FROM_THE_PDF = {"images", "vectors", "html"}
 _MAX_DPI = 1200
@@ -34,15 +30,34 @@ def checked_outputs(to: Iterable[str] | str, dpi: int) -> frozenset[str]:
     names = frozenset(name.strip().lower() for entry in entries for name in entry.split(",")) - {""}
     if not names or not names.issubset(OUTPUTS):
         raise InputError(f"cannot write '{','.join(sorted(names - set(OUTPUTS)))}': choose from {', '.join(OUTPUTS)}")
-    if not 1 <= dpi <= _MAX_DPI:
-        raise InputError(f"dpi must be from 1 to {_MAX_DPI}")
+    check_dpi(dpi)
     if "docling" in names:
         import_module("paperparts.formats.docling")  # a missing extra is one error now, not one for every paper
     return names | {"json"} if "coco" in names else names
 
 
+def check_dpi(dpi: int) -> None:
+    if not 1 <= dpi <= _MAX_DPI:
+        raise InputError(f"dpi must be from 1 to {_MAX_DPI}")
+
+
+@contextmanager
+def source_pdf(document: Document, password: str | None = None) -> Iterator[Pdf]:
+    if not Path(document.source.path).is_file():
+        raise InputError(f"its pictures must be cut from {document.source.path}, which is no longer there")
+    with Pdf(Path(document.source.path), password) as pdf:
+        if pdf.sha256 != document.source.sha256:
+            raise InputError(f"{document.source.path} has changed since it was parsed")
+        yield pdf
+
+
 def save(
-    document: Document, folder: Path | str, *, to: Iterable[str] = DEFAULT_OUTPUTS, dpi: int = DEFAULT_DPI
+    document: Document,
+    folder: Path | str,
+    *,
+    to: Iterable[str] = DEFAULT_OUTPUTS,
+    dpi: int = DEFAULT_DPI,
+    password: str | None = None,
 ) -> Document:
     """Write a document's files into `folder`, and return it with the names of its images.
 
@@ -51,10 +66,7 @@ def save(
     outputs = checked_outputs(to, dpi)
     if "coco" in outputs:
         raise InputError("coco is one file for a whole run, so only parse_many writes it")
-    with ExitStack() as stack:
-        pdf = stack.enter_context(Pdf(Path(document.source.path))) if outputs & _FROM_THE_PDF else None
-        if pdf and pdf.sha256 != document.source.sha256:
-            raise InputError(f"{document.source.path} has changed since it was parsed")
+    with source_pdf(document, password) if outputs & _FROM_THE_PDF else nullcontext() as pdf:
         return write_outputs(document, pdf, Path(folder), outputs, dpi)
 
 
@@ -65,8 +77,6 @@ def write_outputs(document: Document, pdf: Pdf | None, folder: Path, outputs: Co
     if pdf and "vectors" in outputs:
         document = _with_vectors(document, pdf, folder)
     if pdf and "html" in outputs:
-        from paperparts.formats.report import to_html  # most runs need no Jinja
-
         pages = (pdf.render(page, _REPORT_DPI) for page in range(pdf.page_count))
         figures = (figure_picture(pdf, document, figure, _REPORT_DPI) for figure in document.figures)
         write_whole(folder / "document.html", to_html(document, pages, figures).encode())

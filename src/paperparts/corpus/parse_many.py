@@ -1,33 +1,49 @@
-"""Parse files and folders of PDFs in worker processes."""
+"""Parse files and folders of PDFs in worker processes, here or on a cluster."""
 
 import os
+import tempfile
 from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from paperparts.core.arxiv import read_metadata
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable
+from paperparts.core.version import VERSION
 from paperparts.corpus.coco_export import write_annotations, write_page_images
-from paperparts.corpus.folders import STATUS_FILE, FolderNames, Owner, find_inputs, real_path, take_over
+from paperparts.corpus.folders import STATUS_FILE, FolderNames, find_inputs, real_path
 from paperparts.corpus.outputs import DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs, write_outputs
+from paperparts.corpus.receipts import Receipt, Recipe, publish, read_receipt
 from paperparts.corpus.status import Status, status_log
 from paperparts.layout.model import load_model
 from paperparts.pipeline import parse_open
-from paperparts.reading.pdf import Pdf
-from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
+from paperparts.reading.pdf import Pdf, sha256_of
+from paperparts.runs.folders import claim_folder
+from paperparts.runs.jobs import Cluster, Failure, Limits, Progress, no_progress
+from paperparts.runs.pool import run_jobs
 
-DEFAULT_TIME_LIMIT = 300.0  # seconds for one paper
+DEFAULT_TIME_LIMIT, DEFAULT_MEMORY_LIMIT = 300.0, 4.0  # seconds and gigabytes, for one paper
 
 
 @dataclass(frozen=True)
 class _Settings:
+    """Its paths are absolute, since a node of a cluster has another working folder."""
+
     outputs: frozenset[str]
     dpi: int
-    model: Path | str | None
+    model: Path | None
     ocr_figures: bool
+    staging: Path
+    password: str | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class _Job:
+    given: Path
+    path: Path
+    folder: Path
 
 
 def parse_many(
@@ -38,47 +54,58 @@ def parse_many(
     dpi: int = DEFAULT_DPI,
     model: Path | str | None = None,
     ocr_figures: bool = False,
+    password: str | None = None,
     workers: int | None = None,
+    ray: str | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    memory_limit: float = DEFAULT_MEMORY_LIMIT,
     progress: Progress = no_progress,
 ) -> list[Status]:
-    """Parse each PDF into a folder under `out`. A file that fails gets its reason; the others go on."""
-    settings, out = _Settings(checked_outputs(to, dpi), dpi, model, ocr_figures), Path(out)
-    if time_limit <= 0:
-        raise InputError("the time limit must be above 0")
+    """Parse each PDF into a folder under `out`, unless it is there already. A file that fails gets its reason."""
+    outputs, limits, out = checked_outputs(to, dpi), Limits(time_limit, memory_limit), Path(out)
     if model is not None:
-        load_model(model)  # one error now, not one for every paper
+        load_model(model := Path(model).absolute())  # one error now, not one for every paper
     paths = find_inputs(map(Path, [inputs] if isinstance(inputs, Path | str) else inputs))
-    out.mkdir(parents=True, exist_ok=True)
     statuses: dict[Path, Status] = {}
-    try:
-        with FileLock(out / ".lock", timeout=0), status_log(out / STATUS_FILE) as record:
-            names = FolderNames(out)
-            jobs = ((path, out / names.name_for(path)) for path in paths)
-            progress(0, len(paths))
-            for (path, _), outcome in run_jobs(partial(_parse_into, settings), jobs, workers, time_limit):
-                if isinstance(outcome, Failure):
-                    outcome = Status(printable(path), "failed", outcome.reason, real_path(path))
-                statuses[path] = outcome
-                record(outcome)
+    with claim_folder(out) as staging, status_log(out / STATUS_FILE, staging) as record:
+        parse = partial(_parse_into, _Settings(outputs, dpi, model, ocr_figures, staging, password))
+        names = FolderNames(out)
+        jobs = (_Job(path, path.absolute(), out.absolute() / names.name_for(path)) for path in paths)
+        progress(0, len(paths))
+        with closing(run_jobs(parse, jobs, workers, limits, cluster=Cluster(ray, out) if ray else None)) as outcomes:
+            for job, outcome in outcomes:
+                given, real = printable(job.given), real_path(job.path)
+                statuses[job.given] = (
+                    Status(given, "failed", outcome.reason, real)
+                    if isinstance(outcome, Failure)
+                    else Status(given, "ok", None, real, job.folder.name, outcome.pages, outcome.warnings)
+                )
+                record(statuses[job.given])
                 progress(len(statuses), len(paths))
-            if "coco" in settings.outputs:
-                write_annotations(out)
-    except Timeout as error:
-        raise InputError(f"another run is writing to {out}; wait for it, or choose another folder") from error
+        if "coco" in outputs:
+            write_annotations(out)
     return [statuses[path] for path in paths]
 
 
-def _parse_into(settings: _Settings, job: tuple[Path, Path]) -> Status:
-    path, folder = job
+def _parse_into(settings: _Settings, job: _Job) -> Receipt:
+    path, folder, outputs = job.path, job.folder, settings.outputs
     if path.is_dir():
         raise InputError("the folder holds no PDF files" if os.access(path, os.R_OK) else "the folder cannot be read")
-    model = load_model(settings.model)
-    with Pdf(path) as pdf:
+    model, metadata = load_model(settings.model), read_metadata(path)
+
+    def recipe(sha256: str) -> Recipe:
+        return Recipe(sha256, metadata, model.sha256, VERSION, settings.dpi, settings.ocr_figures)
+
+    if (earlier := read_receipt(folder)) and earlier.recipe and earlier.recipe.sha256 == sha256_of(path):
+        if earlier.covers(recipe(earlier.recipe.sha256), outputs, folder.parent):
+            return earlier
+        outputs |= set(earlier.outputs)  # so that the folder neither loses a file nor mixes two runs
+    with Pdf(path, settings.password) as pdf, tempfile.TemporaryDirectory(dir=settings.staging) as staging:
         document = parse_open(pdf, path, model, settings.ocr_figures)
-        take_over(folder, Owner(real_path(path), pdf.sha256, model.sha256))
-        if "coco" in settings.outputs:
-            write_page_images(pdf, folder, settings.dpi)
-        write_outputs(document, pdf, folder, settings.outputs, settings.dpi)
-    warnings = [warning.message for warning in document.warnings]
-    return Status(printable(path), "ok", None, real_path(path), folder.name, len(document.pages), warnings)
+        if "coco" in outputs:
+            write_page_images(pdf, Path(staging, folder.name), settings.dpi)
+        write_outputs(document, pdf, Path(staging, folder.name), outputs, settings.dpi)
+        warnings = [warning.message for warning in document.warnings]
+        receipt = Receipt(real_path(path), recipe(pdf.sha256), sorted(outputs), {}, len(document.pages), warnings)
+        publish(Path(staging), folder, receipt)
+    return receipt

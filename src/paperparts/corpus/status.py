@@ -21,9 +21,9 @@ class Status(msgspec.Struct, frozen=True):
 
 
 @contextmanager
-def status_log(path: Path) -> Iterator[Callable[[Status], None]]:
+def status_log(path: Path, staging: Path) -> Iterator[Callable[[Status], None]]:
     """Gives a function that records a status at once. An input's earlier line goes when the block ends."""
-    _compact(path)
+    _compact(path, staging)
     try:
         with path.open("ab", buffering=0) as file:
 
@@ -32,15 +32,16 @@ def status_log(path: Path) -> Iterator[Callable[[Status], None]]:
 
             yield record
     finally:
-        _compact(path)
+        with suppress(OSError):  # on a full disk; the lines are all there, and the next run sorts them
+            _compact(path, staging)
 
 
-def _compact(path: Path) -> None:
+def _compact(path: Path, staging: Path) -> None:
     latest: dict[str, bytes] = {}
     for line in path.read_bytes().splitlines() if path.exists() else ():
         with suppress(msgspec.DecodeError):  # a killed run may have left half a line
             latest[msgspec.json.decode(line, type=Status).path] = line + b"\n"
-    write_whole(path, b"".join(line for _, line in sorted(latest.items())))
+    write_whole(path, b"".join(line for _, line in sorted(latest.items())), staging)
 
 
 def _line(status: Status) -> bytes:

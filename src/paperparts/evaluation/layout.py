@@ -16,7 +16,8 @@ from paperparts.core.labels import FLOATS, IGNORE, Label
 from paperparts.formats.coco import Truth, as_bbox, read_labelled_papers
 from paperparts.layout.model import load_model
 from paperparts.pipeline import parse
-from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
+from paperparts.runs.jobs import Failure, Progress, no_progress
+from paperparts.runs.pool import run_jobs
 
 FLOAT_IOU = 0.8
 _IGNORED_SHARE = 0.5  # of a prediction's area

@@ -51,12 +51,14 @@ class Piece:
     def joined(self, *others: "Piece") -> "Piece":
         pieces = (self, *others)
         weights = [piece.box.area + 1 for piece in pieces]
-        return Piece(
+        whole = Piece(
             self.label,
             sum(weight * piece.score for weight, piece in zip(weights, pieces, strict=True)) / sum(weights),
             [line for piece in pieces for line in piece.lines],
             [graphic for piece in pieces for graphic in piece.graphics],
         )
+        vars(whole)["box"] = Box.around(piece.box for piece in pieces)  # or each join would measure every line again
+        return whole
 
     def is_inside(self, box: Box, share: float) -> bool:
         own = self.box.grown(0.1)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from paperparts.core.arrays import Floats, Ints, Mask, changes
+from paperparts.core.errors import InputError
 from paperparts.core.geometry import centres
 from paperparts.core.page import Style
 from paperparts.reading.calls import address, outputs, results
@@ -43,6 +44,7 @@ _SPELLINGS = {
     **dict.fromkeys(range(0xFE00, 0xFE10), ""),  # with which pdfTeX tells the sizes of a symbol apart
     **PRIVATE_SYMBOLS,
 }
+MAX_CHARACTERS = 500_000  # on one page; small print has 15,000
 _HIDDEN_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _NEARLY_BLACK = 70  # of 255, in every channel
 _TALL_GLYPH = 0.72  # ems: capitals and ascenders, by which a Type 3 font is measured
@@ -57,6 +59,8 @@ class Glyphs:
 def read_glyphs(page: pypdfium2.PdfPage, objects: PageObjects) -> Glyphs:
     text_page = page.get_textpage()
     try:
+        if text_page.count_chars() > MAX_CHARACTERS:
+            raise InputError(f"it has over {MAX_CHARACTERS:,} characters, which is the limit")
         return _read(address(text_page.raw), text_page.count_chars(), display_matrix(page), objects)
     finally:
         text_page.close()

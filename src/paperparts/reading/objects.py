@@ -8,8 +8,11 @@ import pypdfium2
 from pypdfium2 import raw
 
 from paperparts.core.arrays import Floats, Ints, Mask, ranges
+from paperparts.core.errors import InputError
 from paperparts.core.geometry import are_valid, intersections
 from paperparts.reading.calls import address, function, outputs, results
+
+MAX_OBJECTS = 2_000_000  # on one page; a dense scatter plot has a few hundred thousand
 
 _UNCLIPPED = (-1e9, -1e9, 1e9, 1e9)
 _NEARLY_WHITE = 250  # of 255, in every channel
@@ -62,7 +65,8 @@ def transformed(boxes: Floats, matrices: Floats) -> Floats:
 
 def read_objects(page: pypdfium2.PdfPage) -> PageObjects:
     """Goes one depth of nesting at a time, since a scatter plot may hold a form for each of its points."""
-    handles = results("FPDFPage_GetObject", address(page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
+    total = _within_limit(raw.FPDFPage_CountObjects(page.raw))
+    handles = results("FPDFPage_GetObject", address(page.raw), range(total))
     placements = np.tile(display_matrix(page), (len(handles), 1, 1))
     clips: Floats = np.tile((0.0, 0.0, *page.get_size()), (len(handles), 1))
     outermost = handles
@@ -76,11 +80,18 @@ def read_objects(page: pypdfium2.PdfPage) -> PageObjects:
         if not len(forms):
             return PageObjects(*map(np.concatenate, zip(*depths, strict=True)))
         counts = np.maximum(results("FPDFFormObj_CountObjects", handles[forms]), 0)
+        total = _within_limit(total + int(counts.sum()))
         own = outputs("FPDFPageObj_GetMatrix", handles[forms], dtype=np.float32, width=6, struct=True)
         parents = np.repeat(forms, counts)
         placements = np.repeat(_matrices(own) @ placements[forms], counts, axis=0)
         clips, outermost = clips[parents], outermost[parents]
         handles = results("FPDFFormObj_GetObject", handles[parents], ranges(np.zeros_like(counts), counts))
+
+
+def _within_limit(objects: int) -> int:
+    if objects > MAX_OBJECTS:
+        raise InputError(f"it has over {MAX_OBJECTS:,} objects, which is the limit")
+    return objects
 
 
 def _matrices(coefficients: Floats) -> Floats:

@@ -2,11 +2,12 @@
 
 import hashlib
 import io
-import math
 import re
+import stat
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -21,30 +22,30 @@ from paperparts.core.page import PageContent
 from paperparts.reading.content import read_content
 from paperparts.reading.excerpt import excerpt
 from paperparts.reading.marks import Ink, read_marked_ink
+from paperparts.reading.window import Window
+
+MAX_BYTES, MAX_PAGES = 1_000_000_000, 5_000
 
 _PDFIUM = threading.RLock()  # it allows no two calls at once, even on different files
-_MAX_PIXELS = 25_000_000  # a larger picture is drawn at a lower resolution
+_LOADS_PER_OPENING = 200  # pages; only closing the file makes PDFium let go of their fonts and images
 _MAX_PAGE_SIDE = 14_400  # points; the format's own limit
 _PAPER_WHITE = 245  # of 255; lighter pixels are not ink
 
 
 class Pdf:
-    def __init__(self, source: Path | bytes) -> None:
-        try:
-            data = source if isinstance(source, bytes) else source.read_bytes()
-        except OSError as error:
-            raise InputError(f"cannot read the file: {error.strerror}") from error
-        _check_whole(data)
+    def __init__(self, source: Path | bytes, password: str | None = None) -> None:
+        """`password` is tried only if the file needs one."""
+        data = source if isinstance(source, bytes) else _read(source)
+        check_whole(data)
         self.sha256 = hashlib.sha256(data).hexdigest()
         self._loaded: tuple[int, pypdfium2.PdfPage] | None = None
         with _PDFIUM:
-            try:
-                self._document = pypdfium2.PdfDocument(data)
-            except pypdfium2.PdfiumError as error:
-                if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                    raise LockedError("the PDF is locked with a password") from error
-                raise InputError("the PDF is damaged: its pages cannot be found") from error
+            self._open, self._loads = partial(_open, data, password), 0
+            self._document = self._open()
             self.page_count = len(self._document)
+            if self.page_count > MAX_PAGES:
+                self._document.close()
+                raise InputError(f"the PDF has {self.page_count:,} pages; the limit is {MAX_PAGES:,}")
 
     def __enter__(self) -> Self:
         return self
@@ -58,7 +59,10 @@ class Pdf:
 
     def content(self, index: int) -> PageContent:
         with self._page(index) as page:
-            return read_content(page)
+            try:
+                return read_content(page)
+            except InputError as error:
+                raise InputError(f"page {index + 1}: {error}") from error
 
     def marked_ink(self, index: int) -> list[Ink]:
         with self._page(index) as page:
@@ -71,15 +75,23 @@ class Pdf:
 
     def render(self, index: int, dpi: float, box: Box | None = None) -> Image.Image:
         """A picture of the displayed page, or of a box on it, without readers' annotations."""
-        return self.render_covering(index, dpi, box)[0]
+        with self._page(index) as page:
+            window = Window.around(box or Box(0, 0, *page.get_size()), dpi)
+            size, scale = window.size, window.scale
+            pixels = np.full((size[1], size[0], 4), 255, np.uint8)
+            bitmap = raw.FPDFBitmap_CreateEx(*size, raw.FPDFBitmap_BGRx, pixels.ctypes.data, 4 * size[0])
+            matrix, clip = raw.FS_MATRIX(scale, 0, 0, scale, -window.left, -window.top), raw.FS_RECTF(0, 0, *size)
+            flags = raw.FPDF_RENDER_LIMITEDIMAGECACHE | raw.FPDF_REVERSE_BYTE_ORDER
+            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, clip, flags)
+            raw.FPDFBitmap_Destroy(bitmap)
+            return Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1).convert("RGB")
 
     def ink_box(self, index: int, box: Box, dpi: float = 72) -> Box | None:
         """The box without its white margins; None if it is all white."""
-        picture, covered = self.render_covering(index, dpi, box)
-        found = picture.point(([255] * _PAPER_WHITE + [0] * (256 - _PAPER_WHITE)) * 3).getbbox()
+        found = self.render(index, dpi, box).point(([255] * _PAPER_WHITE + [0] * (256 - _PAPER_WHITE)) * 3).getbbox()
         if found is None:
             return None
-        edges = np.array(found) * covered.width / picture.width + np.tile(covered[:2], 2)
+        edges = Window.around(box, dpi).to_points(Box(*found))
         return Box(*np.clip(edges, np.tile(box[:2], 2), np.tile(box[2:], 2)).tolist())
 
     def excerpt(self, *parts: tuple[int, Box, int]) -> bytes:
@@ -95,23 +107,6 @@ class Pdf:
         with _PDFIUM:
             return _saved(self._document)
 
-    def render_covering(self, index: int, dpi: float, box: Box | None) -> tuple[Image.Image, Box]:
-        """The picture, and the box that its whole pixels cover."""
-        with self._page(index) as page:
-            width, height = page.get_size()
-            box = box or Box(0, 0, width, height)
-            scale = min(dpi / 72, math.sqrt(_MAX_PIXELS / max(box.area, 1)))
-            left, top = math.floor(box.x0 * scale), math.floor(box.y0 * scale)
-            size = max(math.ceil(box.x1 * scale) - left, 1), max(math.ceil(box.y1 * scale) - top, 1)
-            pixels = np.full((size[1], size[0], 4), 255, np.uint8)
-            bitmap = raw.FPDFBitmap_CreateEx(*size, raw.FPDFBitmap_BGRx, pixels.ctypes.data, 4 * size[0])
-            matrix, window = raw.FS_MATRIX(scale, 0, 0, scale, -left, -top), raw.FS_RECTF(0, 0, *size)
-            flags = raw.FPDF_RENDER_LIMITEDIMAGECACHE | raw.FPDF_REVERSE_BYTE_ORDER
-            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, window, flags)
-            raw.FPDFBitmap_Destroy(bitmap)
-            picture = Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1).convert("RGB")
-            return picture, Box(*(edge / scale for edge in (left, top, left + size[0], top + size[1])))
-
     @contextmanager
     def _page(self, index: int) -> Iterator[pypdfium2.PdfPage]:
         """The last page stays loaded, since loading one costs as much as a small crop of it."""
@@ -120,6 +115,10 @@ class Pdf:
                 if self._loaded:
                     self._loaded[1].close()
                     self._loaded = None
+                self._loads += 1
+                if self._loads % _LOADS_PER_OPENING == 0:
+                    self._document.close()
+                    self._document = self._open()
                 try:
                     page = self._document[index]
                 except pypdfium2.PdfiumError as error:
@@ -131,8 +130,33 @@ class Pdf:
 
 
 def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256(_read(path)).hexdigest()
+
+
+def _read(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # a pipe or a device might never end
+            raise InputError("it is not a regular file")
+        if status.st_size > MAX_BYTES:
+            raise InputError(f"the file has {status.st_size / 1e6:,.0f} MB; the limit is {MAX_BYTES / 1e6:,.0f}")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}") from error
+
+
+def _open(data: bytes, password: str | None) -> pypdfium2.PdfDocument:
+    for attempt in dict.fromkeys([None, password]):
+        try:
+            return pypdfium2.PdfDocument(data, attempt)
+        except pypdfium2.PdfiumError as error:
+            if error.err_code == raw.FPDF_ERR_SECURITY:
+                raise LockedError("the PDF is locked by a method other than a password") from error
+            if error.err_code != raw.FPDF_ERR_PASSWORD:
+                raise InputError("the PDF is damaged: its pages cannot be found") from error
+    raise LockedError(
+        "the PDF is locked, and the password is wrong" if password else "the PDF is locked; give its password"
+    )
 
 
 def _saved(document: pypdfium2.PdfDocument) -> bytes:
@@ -144,7 +168,7 @@ def _saved(document: pypdfium2.PdfDocument) -> bytes:
     return body + trailer + re.sub(rb"/ID\s*\[[^\]]*\]", b"", end)
 
 
-def _check_whole(data: bytes) -> None:
+def check_whole(data: bytes) -> None:
     """PDFium opens many cut-off files without complaint, and then shows blank pages."""
     if not data:
         raise InputError("the file is empty")

@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from paperparts.core.arxiv import ID_PATTERN
 from paperparts.core.document import Document, Page, Region, Source
 from paperparts.core.page import Area, PageContent
 from paperparts.structure.blocks import finish
@@ -17,7 +18,7 @@ from paperparts.structure.items import split_items
 from paperparts.structure.notices import find_notices
 from paperparts.structure.text import Joiner
 
-_ARXIV_STAMP = re.compile(r"arXiv:(\d{4}\.\d{4,5}v\d+|[a-z-]+(?:\.[A-Z]{2})?/\d{7}v\d+)")
+_ARXIV_STAMP = re.compile(f"arXiv:({ID_PATTERN})", re.IGNORECASE)
 
 
 def assemble(source: Source, labels: list[str], pages: list[PageContent], areas: list[list[Area]]) -> Document:

@@ -48,6 +48,9 @@ def figure_records(blocks: dict[Draft, Block], pages: list[PageContent]) -> list
                     caption=_caption(blocks[draft.caption]) if draft.caption else None,
                     mentions=mentions.get((block.role, number_of(draft)), []),
                     words=[word for part in (draft, *draft.more) for word in _words(part, pages[part.page])],
+                    raster=any(
+                        pages[each.page].has_image(pages[each.page].from_displayed(each.box)) for each in block.regions
+                    ),
                 )
             )
     return figures

@@ -1,10 +1,9 @@
 """Generate a dataset: many papers, in parallel, picking up where an earlier run stopped."""
 
 import hashlib
-import tempfile
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -14,7 +13,9 @@ from paperparts.core.errors import InputError
 from paperparts.core.files import read_json, write_whole
 from paperparts.formats.overlay import contact_sheet, with_boxes
 from paperparts.reading.pdf import Pdf
-from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
+from paperparts.runs.folders import claim_folder
+from paperparts.runs.jobs import Cluster, Failure, Progress, no_progress
+from paperparts.runs.pool import run_jobs
 from paperparts.synth.generate import generate_paper
 from paperparts.synth.grammar import load_grammar
 from paperparts.synth.material import Material, Split, find_cutouts, read_formulas, split_of, usable_formulas
@@ -46,6 +47,7 @@ def synthesize(
     settings: SynthSettings | None = None,
     *,
     workers: int | None = None,
+    ray: str | None = None,
     progress: Progress = no_progress,
 ) -> Summary:
     """Write `papers` synthetic papers with their labels to the folder `out`."""
@@ -59,25 +61,33 @@ def synthesize(
     cutouts = find_cutouts(Path(settings.assets)) if settings.assets else []
     formulas = read_formulas(Path(settings.formulas)) if settings.formulas else []
     _claim(out, _Manifest(settings, _digest(settings, Material(cutouts, formulas))))
-    store = Store(out, settings)
-    store.create()
-
-    missing = [number for number in range(papers) if not store.has(number)]
-    with tempfile.TemporaryDirectory(prefix="paperparts-") as name:
-        scratch = Path(name)
+    store = Store(out.absolute(), settings)
+    with claim_folder(out) as scratch:  # in `out`, so that every node of a cluster sees it
+        store.create()
+        missing = [number for number in range(papers) if not store.has(number)]
         material = Material(cutouts, usable_formulas(formulas, scratch, workers))
         if settings.formulas and not material.formulas:
             raise InputError(f"{settings.formulas} has no formula that compiles; put one on each line, in UTF-8")
         (scratch / _MATERIAL_FILE).write_bytes(msgspec.json.encode(material))  # too large to send with every job
-        with closing(run_jobs(partial(_add_paper, store, settings, scratch), missing, workers)) as outcomes:
+        add, cluster = partial(_add_paper, store, _anchored(settings), scratch), Cluster(ray, out) if ray else None
+        with closing(run_jobs(add, missing, workers, cluster=cluster)) as outcomes:
             for done, (number, outcome) in enumerate(outcomes, start=papers - len(missing) + 1):
                 if isinstance(outcome, Failure):
                     raise InputError(f"paper {number}: {outcome.reason}")
                 progress(done, papers)
-    store.write_coco("train", papers)
-    store.write_coco("test", papers)
-    _write_contact_sheet(store, papers)
+        store.write_coco("train", papers)
+        store.write_coco("test", papers)
+        _write_contact_sheet(store, papers)
     return _summary(store, papers, len(formulas) - len(material.formulas))
+
+
+def _anchored(settings: SynthSettings) -> SynthSettings:
+    """With absolute paths, since a node of a cluster has another working folder."""
+    templates, grammars = (
+        tuple(str(Path(name).absolute()) if Path(name).is_file() else name for name in names)
+        for names in (settings.templates, settings.grammars)
+    )
+    return replace(settings, templates=templates, grammars=grammars)
 
 
 def _add_paper(store: Store, settings: SynthSettings, scratch: Path, number: int) -> None:

@@ -12,7 +12,8 @@ from paperparts.core.errors import InputError
 from paperparts.core.geometry import Box
 from paperparts.formats.document_json import load
 from paperparts.reading.pdf import Pdf, sha256_of
-from paperparts.runs.pool import Failure, run_jobs
+from paperparts.runs.jobs import Failure
+from paperparts.runs.pool import run_jobs
 from paperparts.synth.latex import LatexError, compile_pdf
 
 Split = Literal["train", "test"]

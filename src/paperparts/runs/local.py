@@ -1,0 +1,106 @@
+"""Worker processes on this machine, in which a crash, a hang or a hunger for memory costs one job and no more."""
+
+import errno
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from typing import Any
+
+from pebble import ProcessExpired, ProcessPool
+
+from paperparts.core.errors import PaperpartsError
+from paperparts.runs.jobs import Failure, Limits
+
+_JOBS_PER_WORKER = 500  # then it is replaced, so that what native code leaks cannot pile up
+_MAX_RESTARTS = 3  # for one job
+_CANNOT_START = 'the workers die as they start. A script must call paperparts under `if __name__ == "__main__":`'
+_WATCH_SECONDS = 0.05
+_OUT_OF_MEMORY = 77  # an exit code
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+
+# A worker that died between jobs could take the pool's own lock with it, so the watch ends it only during one.
+_between_jobs = threading.Lock()
+
+
+class LocalPool:
+    def __init__(self, workers: int, limits: Limits) -> None:
+        # Workers inherit this; without it, NumPy starts a spinning thread for every core in each of them.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        context = multiprocessing.get_context("spawn")
+        self._start = partial(ProcessPool, workers, _JOBS_PER_WORKER, _prepare_worker, [limits], context)
+        self._limits, self._pool = limits, self._start()
+        self._calls: dict[Future[Any], tuple[Callable[[Any], Any], object]] = {}
+
+    def submit(self, function: Callable[[Any], Any], job: object) -> Future[Any]:
+        try:
+            future: Future[Any] = self._pool.submit(_guarded, self._limits.seconds, function, job)
+        except RuntimeError:  # the pool is broken
+            self.close()
+            self._pool = self._start()
+            future = self._pool.submit(_guarded, self._limits.seconds, function, job)
+        self._calls[future] = function, job
+        return future
+
+    def outcome(self, future: Future[Any], restarts: int = 0) -> Any:
+        call = self._calls.pop(future)
+        try:
+            return future.result()
+        except BrokenProcessPool:  # a worker died while it had no job, so no job is to blame
+            if restarts == _MAX_RESTARTS:
+                return Failure(_CANNOT_START, stops_run=True)
+            return self.outcome(self.submit(*call), restarts + 1)
+        except TimeoutError:
+            return Failure(f"it took more than the limit of {self._limits.seconds:g} seconds")
+        except ProcessExpired as error:
+            if error.exitcode == _OUT_OF_MEMORY:
+                return Failure(f"it needed more than the limit of {self._limits.gigabytes:g} GB of memory")
+            return Failure(f"the worker process crashed (exit code {error.exitcode})")
+
+    def close(self) -> None:
+        self._pool.stop()
+        self._pool.join()
+        for future in self._calls:  # a broken pool forgets those that were still in its queue
+            if not future.done():
+                future.set_exception(BrokenProcessPool())
+
+
+def _prepare_worker(limits: Limits) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a handler in Python cannot run while native code hangs
+    _between_jobs.acquire()
+    threading.Thread(target=_watch, args=[limits.gigabytes], daemon=True).start()
+
+
+def _watch(gigabytes: float | None) -> None:
+    """Not an rlimit: PDFium answers some refused allocations by leaving an image out, without a word."""
+    import psutil
+
+    process, parent = psutil.Process(), multiprocessing.parent_process()
+    while parent and parent.is_alive():  # a killed run must leave nothing that writes on
+        if gigabytes and process.memory_info().rss > gigabytes * 1e9 and _between_jobs.acquire(blocking=False):
+            os._exit(_OUT_OF_MEMORY)
+        time.sleep(_WATCH_SECONDS)
+    os._exit(1)
+
+
+def _guarded(function: Callable[[Any], Any], job: object) -> Any:
+    _between_jobs.release()
+    try:
+        return function(job)
+    except PaperpartsError as error:
+        return Failure(str(error))
+    except MemoryError:
+        return Failure("it needed more memory than the machine has")
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            return Failure("the disk is full. Make room and run the same command again", stops_run=True)
+        return Failure(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+    except Exception as error:  # the boundary of one job: the others must finish
+        return Failure(f"internal error, please report it: {error!r}")
+    finally:
+        _between_jobs.acquire()
