@@ -1,5 +1,6 @@
 """What the benchmarks share: timing a whole process, and running peers in environments of their own."""
 
+import json
 import os
 import subprocess
 import sys
@@ -15,6 +16,7 @@ PEERS = {
     "liteparse": ["liteparse"],
 }
 PAPERPARTS = [sys.executable, "-m", "paperparts"]
+DIAGRAMS = json.loads(Path(__file__).with_name("diagrams.json").read_text())
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS", "ORT_DISABLE_TELEMETRY"), "1"
 )
@@ -52,3 +54,11 @@ def print_table(header: list[str], rows: list[list[object]]) -> None:
     for row in (header, ["---"] * len(header), *rows):
         print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
     print(flush=True)
+
+
+def papers_labelled(data: Path, part: str) -> list[Path]:
+    """The PDFs of a part of diagrams.json; for `train`, those without figures too."""
+    if part == "train":
+        return sorted((data / "train").rglob("*.pdf"))
+    sets = (data / name for name in ("test", "pdffigures", "docbank"))
+    return sorted(path for each in sets for path in each.rglob("*.pdf") if path.stem in DIAGRAMS[part])

@@ -26,3 +26,13 @@ def test_the_example_grammar_and_template_make_a_paper(tmp_path):
     )
     assert paperparts.synthesize(tmp_path / "out", 1, settings).regenerated == 0
     assert re.search("(?i)glaciers|ice cores|moraines", paperparts.parse(tmp_path / "out/pdfs/000000.pdf").title)
+
+
+def test_the_dataset_examples_run(example, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    paperparts.parse_many(example, "out")
+    exec(example_in("dataset.md", "python"), {})
+    assert "paper-Figure1-1" in capsys.readouterr().out
+    Path("filters.toml").write_text(example_in("dataset.md", "toml"), encoding="utf-8")
+    settings = paperparts.DatasetSettings(filters="filters.toml")
+    assert paperparts.build_dataset("out", "figures", settings).filters.drop == ("ergebnis",)

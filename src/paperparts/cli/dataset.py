@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from paperparts.cli.console import progress_bars, report_failures
+from paperparts.corpus.dataset.build import build_dataset
+from paperparts.corpus.dataset.settings import DatasetSettings
+
+_DEFAULTS = DatasetSettings()
+
+
+def dataset(
+    parsed: Path,
+    /,
+    *,
+    out: Path,
+    settings: Annotated[DatasetSettings, Parameter(name="*", negative_iterable=(), consume_multiple=True)] = _DEFAULTS,
+    workers: int | None = None,
+) -> None:
+    """Build a figure dataset from parsed papers. Run it again after a stop: no figure is read by OCR twice.
+
+    Args:
+        parsed: A folder that `parse` wrote.
+        out: Gets the figures, a dataset card, gallery.html and dropped.jsonl.
+        workers: Processes. By default, one for each core.
+    """
+    with progress_bars() as bar:
+        summary = build_dataset(parsed, out, settings, workers=workers, progress=bar("Collecting"))
+    splits = ", ".join(f"{count} {split}" for split, count in sorted(summary.figures.items(), reverse=True))
+    print(f"Kept {sum(summary.figures.values())} figures ({splits or 'none'}) from {summary.papers} papers.")
+    for reason, count in sorted(summary.dropped.items(), key=lambda item: -item[1]):
+        print(f"{count:8} dropped: {reason}")
+    print(f"See {out / 'gallery.html'}")
+    report_failures(summary.failed)

@@ -1,0 +1,86 @@
+"""Build a figure dataset from a folder that `parse` wrote."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from paperparts.core.errors import InputError
+from paperparts.core.files import printable, read_json, write_whole
+from paperparts.corpus.dataset.duplicates import Originals
+from paperparts.corpus.dataset.filters import NO_FILTERS, Drop, load_filters
+from paperparts.corpus.dataset.harvest import Dropped, Kept, harvest, thumbnail_of
+from paperparts.corpus.dataset.papers import Paper, find_papers
+from paperparts.corpus.dataset.settings import DatasetSettings
+from paperparts.corpus.dataset.summary import SUMMARY_FILE, Summary, Tally
+from paperparts.formats.figures.any_format import format_named
+from paperparts.formats.figures.rows import Sample
+from paperparts.runs.folders import claim_folder, move_files, remove_files
+from paperparts.runs.jobs import Failure, Limits, Progress, no_progress
+from paperparts.runs.pool import run_jobs
+
+_LIMITS = Limits(seconds=3600, gigabytes=4)  # a thesis may have hundreds of figures to read
+_OWN_FOLDER = ".dataset"
+
+
+def build_dataset(
+    parsed: Path | str,
+    out: Path | str,
+    settings: DatasetSettings | None = None,
+    *,
+    workers: int | None = None,
+    progress: Progress = no_progress,
+) -> Summary:
+    """Write the figures of the papers under `parsed` to `out`. An earlier dataset there goes once this one is whole."""
+    settings, out = settings or DatasetSettings(), Path(out)
+    filters = load_filters(settings.filters) if settings.keep == "diagrams" else NO_FILTERS
+    storage, papers = format_named(settings.format), find_papers(Path(parsed))
+    own, tally = out / _OWN_FOLDER, Tally(Summary(settings=settings, filters=filters, papers=len(papers)))
+    if out.exists() and not own.exists() and any(out.iterdir()):
+        raise InputError(f"{out} is not empty; choose a new folder")
+    own.mkdir(parents=True, exist_ok=True)
+    with claim_folder(out) as staging:
+        outcomes = run_jobs(partial(harvest, settings, filters, own / "ocr"), papers, workers, _LIMITS, ordered=True)
+        with closing(outcomes), (staging / "dropped.jsonl").open("wb") as dropped:
+            storage.write(_unique_samples(outcomes, tally, dropped, progress), staging)
+        thumbnails = run_jobs(thumbnail_of, tally.examples(), workers, _LIMITS)
+        tally.write(staging, {name: address for (_, name), address in thumbnails if not isinstance(address, Failure)})
+        _publish(staging, out, own / "files.json")
+    return tally.summary
+
+
+def _unique_samples(
+    outcomes: Iterable[tuple[Paper, list[Kept | Dropped] | Failure]], tally: Tally, log: BinaryIO, progress: Progress
+) -> Iterator[Sample]:
+    originals = Originals()
+    for done, (paper, figures) in enumerate(outcomes, 1):
+        if isinstance(figures, Failure):
+            tally.summary.failed[printable(paper.folder.name)], figures = figures.reason, []
+        for figure in figures:
+            if isinstance(figure, Kept):
+                row = figure.sample.row
+                if not (original := originals.original_of(row.id, figure.fingerprint)):
+                    tally.keep(paper, figure.sample)
+                    yield figure.sample
+                    continue
+                figure = Dropped(row.id, row.caption, Drop("duplicate", original))
+            tally.drop(paper, figure)
+            log.write(
+                msgspec.json.encode({"id": figure.id, **figure.drop._asdict(), "caption": figure.caption}) + b"\n"
+            )
+        progress(done, tally.summary.papers)
+
+
+def _publish(staging: Path, out: Path, record: Path) -> None:
+    """Removes only files that an earlier run wrote. The summary says that a dataset is whole, so it comes last."""
+    old = read_json(record, list[str]) if record.exists() else []
+    new = sorted(
+        (path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file()), key=SUMMARY_FILE.__eq__
+    )
+    write_whole(record, msgspec.json.encode(sorted({*old, *new})))
+    remove_files(out, sorted(old, key=SUMMARY_FILE.__ne__))
+    move_files(staging, out, new)
+    write_whole(record, msgspec.json.encode(new))

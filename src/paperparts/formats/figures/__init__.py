@@ -1,0 +1,1 @@
+"""Figure datasets: one kind of row, and a module for each format that stores it."""
