@@ -1,3 +1,5 @@
+import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -25,3 +27,22 @@ def synthetic(tmp_path_factory):
     folder = tmp_path_factory.mktemp("synthetic")
     paperparts.synthesize(folder, 10, paperparts.SynthSettings(seed=9001, dpi=100))
     return folder
+
+
+@pytest.fixture(scope="session")
+def loss_weights(tmp_path_factory):
+    """Files of VGG16 and of CRAFT with random weights, whose checksum passes for the real one's."""
+    import torch
+
+    from paperparts.tokenizer.losses import craft, lpips
+
+    folder = tmp_path_factory.mktemp("weights")
+    torch.manual_seed(0)
+    for name, network, prefix in (("vgg", lpips.VggTaps(), ""), ("craft", craft.CraftTaps(False), "module.")):
+        for weight in (each for each in network.parameters() if each.ndim == 4):
+            torch.nn.init.kaiming_normal_(weight)
+        torch.save({prefix + key: tensor for key, tensor in network.state_dict().items()}, folder / f"{name}.pth")
+    with pytest.MonkeyPatch.context() as patch:
+        checksum = hashlib.sha256((folder / "craft.pth").read_bytes()).hexdigest()
+        patch.setattr(craft, "WEIGHTS", replace(craft.WEIGHTS, sha256=checksum))
+        yield {"vgg": str(folder / "vgg.pth"), "craft": str(folder / "craft.pth")}

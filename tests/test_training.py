@@ -5,10 +5,11 @@ import pytest
 
 import paperparts
 from paperparts.core.errors import InputError
-from paperparts.runs.pool import no_progress
+from paperparts.runs.jobs import no_progress
 from paperparts.training import loop
-from paperparts.training.lines.settings import LineSettings, load_settings
+from paperparts.training.lines.settings import PRESETS, LineSettings
 from paperparts.training.lines.train import read_examples
+from paperparts.training.settings import load_settings
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def test_a_resumed_run_equals_an_unbroken_one_and_has_learned(tiny, synthetic, t
 
         return progress
 
-    monkeypatch.setattr(loop, "_SAVE_EVERY", 100)
+    monkeypatch.setattr(loop, "_SAVE_SECONDS", 0)
     whole = paperparts.train_lines(tmp_path / "whole", tiny)
     with pytest.raises(KeyboardInterrupt):
         paperparts.train_lines(tmp_path / "resumed", tiny, stage=stop_at_130)
@@ -40,10 +41,10 @@ def test_a_resumed_run_equals_an_unbroken_one_and_has_learned(tiny, synthetic, t
 def test_settings_files_are_checked(tmp_path):
     path = tmp_path / "run.toml"
     path.write_text('steps = 5\r\ndata = ["a/train.json"]\r\n', encoding="utf-8-sig")
-    assert load_settings(str(path)) == LineSettings(steps=5, data=(str(tmp_path / "a/train.json"),))
+    assert load_settings(str(path), PRESETS) == LineSettings(steps=5, data=(str(tmp_path / "a/train.json"),))
     path.write_text("step = 5")
     with pytest.raises(InputError, match="unknown settings: step"):
-        load_settings(str(path))
+        load_settings(str(path), PRESETS)
 
 
 def test_a_paper_in_two_data_files_gives_the_pages_of_both(synthetic, tmp_path):

@@ -9,6 +9,10 @@ from paperparts.core.errors import PaperpartsError
 _COMMANDS = {
     "parse": ("parse", "Turn PDFs into layout, Markdown and figures.", "parse papers/ --out parsed/"),
     "synth": ("synth", "Generate synthetic papers with exact labels.", "synth --papers 100 --seed 0 --out synthetic/"),
+    "fetch": ("fetch", "Download papers from arXiv.", "fetch 2210.11248 hep-th/9901001 --out papers/"),
+    "dataset": ("dataset", "Build a figure dataset from parsed papers.", "dataset parsed/ --out figures/"),
+    "encode": ("encode", "Turn images into tokens.", "encode figure.png --out tokens/"),
+    "decode": ("decode", "Turn tokens back into images.", "decode tokens/figure.npz --out images/"),
     "train": ("app", "Train a model.", "train lines --out run/"),
     "evaluate": ("app", "Score a model against labelled pages.", "evaluate layout synthetic/test.json"),
 }

@@ -1,17 +1,22 @@
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
-from cyclopts import App
+from cyclopts import App, Parameter
 from rich.console import Console
 from rich.markup import escape
 from rich.table import Column, Table
 
-from paperparts.cli.console import progress_bars
+from paperparts.cli.console import progress_bars, report_failures
 from paperparts.core.files import write_whole
 from paperparts.evaluation.layout import FLOAT_IOU, evaluate_layout
+from paperparts.evaluation.tokenizer.settings import DEFAULT_MODELS, ScoreSettings
+from paperparts.training.settings import load_settings
+from paperparts.training.tokenizer.settings import PATHS, PRESETS
 
 app = App(name="evaluate")
+_DEFAULTS = ScoreSettings()
 
 
 @app.command
@@ -42,3 +47,43 @@ def layout(labels: Path, /, *, model: Path | None = None, out: Path | None = Non
         write_whole(out, msgspec.json.format(msgspec.json.encode(scores)) + b"\n")
     if scores.failed:
         sys.exit("\n".join(f"counted as missed: {path}: {reason}" for path, reason in scores.failed.items()))
+
+
+@app.command
+def tokenizer(
+    figures: Path,
+    /,
+    *,
+    out: Path,
+    model: list[str] | None = None,
+    grid: str | None = None,
+    settings: Annotated[ScoreSettings, Parameter(name="*", negative=(), consume_multiple=True)] = _DEFAULTS,
+) -> None:
+    """Score tokenizers beside ordinary codecs. Run it again to go on after a stop, or to add a model.
+
+    Example: `paperparts evaluate tokenizer figures/ --out scores/`
+
+    Args:
+        figures: A figure dataset, whose test split is scored, or a folder of images.
+        out: Gets scores.json and sheet.html.
+        model: A tokenizer, or a codec such as webp:5; may be repeated. By default, the shipped ones and three codecs.
+        grid: A preset or TOML file to train first, with each of the paper's six pairs of w_ocr and w_vgg.
+    """
+    from paperparts.evaluation.tokenizer.evaluate import evaluate_tokenizer  # torch takes seconds to load
+
+    models: list[Path | str] = [*(model or (() if grid else DEFAULT_MODELS))]
+    with progress_bars() as bar:
+        if grid:
+            from paperparts.training.tokenizer.grid import train_grid
+
+            models += train_grid(figures, out, load_settings(grid, PRESETS, PATHS), settings, bar)
+        result = evaluate_tokenizer(figures, out, models, settings, progress=bar("Scoring"))
+    table = Table(
+        f"{result.figures} figures", *(Column(escape(name), justify="right", overflow="fold") for name in result.scores)
+    )
+    for measure in next(iter(result.scores.values())):
+        name = f"{measure}, of {result.counted[measure]}" if measure in result.counted else measure
+        table.add_row(name, *(f"{scores[measure]:.3f}" for scores in result.scores.values()))
+    Console().print(table)
+    print(f"See {out / 'sheet.html'}")
+    report_failures(result.left_out)

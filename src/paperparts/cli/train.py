@@ -1,10 +1,15 @@
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 from cyclopts import App
 
 from paperparts.cli.console import progress_bars
-from paperparts.training.lines.settings import load_settings
+from paperparts.training.lines import settings as line_settings
+from paperparts.training.settings import load_settings
+from paperparts.training.tokenizer import settings as tokenizer_settings
+
+Settings = TypeVar("Settings", line_settings.LineSettings, tokenizer_settings.TokenizerSettings)
 
 app = App(name="train")
 
@@ -33,13 +38,46 @@ def lines(
     """
     from paperparts.training.lines.train import train_lines  # torch takes seconds to load, and may be missing
 
-    settings = load_settings(preset)
-    settings = replace(
-        settings,
-        data=tuple(map(str, data)) if data else settings.data,
-        seed=settings.seed if seed is None else seed,
-        steps=settings.steps if steps is None else steps,
-    )
+    settings = _changed(load_settings(preset, line_settings.PRESETS), data, seed=seed, steps=steps)
     with progress_bars() as bar:
         weights = train_lines(out, settings, workers=workers, stage=bar)
     print(f"Wrote {weights}. Use it with: paperparts parse --model {weights}")
+
+
+@app.command
+def tokenizer(
+    *,
+    out: Path,
+    preset: str = "default",
+    data: list[Path] | None = None,
+    start_from: str | None = None,
+    seed: int | None = None,
+    steps: int | None = None,
+    workers: int | None = None,
+) -> None:
+    """Train a figure tokenizer. Run it again to go on after a stop.
+
+    Example: `paperparts train tokenizer --data figures/ --out run/`
+
+    Args:
+        out: Gets tokenizer.safetensors, a checkpoint, a log and tensorboard/.
+        preset: "default" or "compact", as shipped; "quick"; "paper"; "paper-as-printed"; or a TOML file of settings.
+        data: A figure dataset, Paper2Fig100k or any folder of images; may be repeated.
+        start_from: Weights to fine-tune: "default", "compact", or a file of paperparts, taming or OCR-VQGAN.
+        seed: In place of the preset's.
+        steps: In place of the preset's.
+        workers: Processes that prepare the pictures. By default, one for each core.
+    """
+    from paperparts.training.tokenizer.train import train_tokenizer
+
+    settings = load_settings(preset, tokenizer_settings.PRESETS, tokenizer_settings.PATHS)
+    settings = _changed(settings, data, start_from=start_from, seed=seed, steps=steps)
+    with progress_bars() as bar:
+        weights = train_tokenizer(out, settings, workers=workers, stage=bar)
+    print(f"Wrote {weights}. Use it with: paperparts encode --model {weights}")
+
+
+def _changed(settings: Settings, data: list[Path] | None, **given: object) -> Settings:
+    given["data"] = tuple(map(str, data)) if data else None
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    return replace(settings, **changes)

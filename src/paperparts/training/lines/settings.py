@@ -1,10 +1,8 @@
 """What a training run of the line model is asked for."""
 
-from dataclasses import dataclass, fields, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 from paperparts.core.errors import InputError
-from paperparts.core.files import read_settings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,17 +46,3 @@ class LineSettings:
 
 
 PRESETS = {"default": LineSettings(), "quick": LineSettings(papers=150, steps=600, width=64, layers=4)}
-
-
-def load_settings(preset: str) -> LineSettings:
-    """A preset by its name, or a TOML file, whose paths are relative to itself."""
-    if preset in PRESETS:
-        return PRESETS[preset]
-    if not Path(preset).is_file():
-        raise InputError(f"no preset '{preset}': give a TOML file or one of {', '.join(PRESETS)}")
-    if unknown := read_settings(Path(preset), dict[str, object]).keys() - {
-        field.name for field in fields(LineSettings)
-    }:
-        raise InputError(f"{preset}: unknown settings: {', '.join(sorted(unknown))}")
-    settings = read_settings(Path(preset), LineSettings)
-    return replace(settings, data=tuple(str(Path(preset).parent / name) for name in settings.data))

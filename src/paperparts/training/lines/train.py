@@ -3,36 +3,44 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from paperparts.core.errors import InputError, needing_extra
 
 with needing_extra("models"):
-    import accelerate  # noqa: F401
     import onnxscript  # noqa: F401  # the export needs it, and must not fail after an hour of training
     import torch
     from torch import Tensor, nn
     from torch.nn import functional
 
-from paperparts.core.files import read_json, write_whole
 from paperparts.core.labels import IGNORE
 from paperparts.formats.coco import read_labelled_papers
 from paperparts.layout.features import POSITION_COLUMNS, TEXT_COLUMNS
 from paperparts.layout.neighbours import LINKED_SIDES
 from paperparts.layout.pieces import LISTING, NO_BOX
-from paperparts.runs.pool import Failure, Progress, no_progress, run_jobs
+from paperparts.runs.jobs import Failure, Progress, no_progress
+from paperparts.runs.pool import run_jobs
 from paperparts.synth.dataset import synthesize
 from paperparts.synth.settings import SynthSettings
 from paperparts.training.lines.examples import UNKNOWN, Example, examples_of
 from paperparts.training.lines.network import LineNetwork, export
 from paperparts.training.lines.settings import LineSettings
-from paperparts.training.loop import Schedule, fit
+from paperparts.training.loop import Learner, Schedule, accelerator_here, fit
+from paperparts.training.settings import claim
 
 _FRONT_PAGE_WEIGHT = 2.0  # they hold most of the rare classes
 _LABEL_SMOOTHING = 0.02
 _LINK_WEIGHT = 4.0
+
+
+class _Batch(NamedTuple):
+    features: Tensor
+    neighbours: Tensor
+    classes: Tensor
+    instances: Tensor
+    weights: Tensor
 
 
 def train_lines(
@@ -44,11 +52,12 @@ def train_lines(
 ) -> Path:
     """Train into the folder `out`, or go on from its checkpoint, and return the path of the weights."""
     settings, out = settings or LineSettings(), Path(out)
-    _claim(out, settings)
     data = [Path(name) for name in settings.data] or [out / "synth" / "train.json"]
-    if not settings.data:
-        generated = SynthSettings(seed=settings.seed, images=False)
-        synthesize(out / "synth", settings.papers, generated, workers=workers, progress=stage("Generating"))
+    with accelerator_here().main_process_first():
+        claim(out, settings)
+        if not settings.data:
+            generated = SynthSettings(seed=settings.seed, images=False)
+            synthesize(out / "synth", settings.papers, generated, workers=workers, progress=stage("Generating"))
     classes, examples = read_examples(data, settings.seed, workers, stage("Reading"))
     return train_on(classes, examples, settings, out, stage("Training"))
 
@@ -60,19 +69,15 @@ def train_on(
     shown[TEXT_COLUMNS], shown[POSITION_COLUMNS] = float(settings.text), float(settings.position)
     torch.manual_seed(settings.seed)
     network = LineNetwork(shown, len(classes), settings.width, settings.layers)
-    schedule = Schedule(settings.steps, settings.learning_rate, settings.weight_decay, settings.seed)
+    optimizer = torch.optim.AdamW(
+        network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
+    )
     weights = np.array([_FRONT_PAGE_WEIGHT if example.is_front_page else 1 for example in examples])
-    fit(network, partial(_losses, examples, weights / weights.sum(), settings), schedule, out, progress)
-    export(network, classes, out / "lines.onnx")
+    batch_at = partial(_batch, examples, weights / weights.sum(), settings)
+    fit([Learner(network, [optimizer], _losses)], batch_at, Schedule(settings.steps, settings.seed), out, progress)
+    if accelerator_here().is_main_process:
+        export(network, classes, out / "lines.onnx")
     return out / "lines.onnx"
-
-
-def _claim(out: Path, settings: LineSettings) -> None:
-    path = out / "settings.json"
-    if (out / "checkpoint.pt").exists() and read_json(path, LineSettings) != settings:
-        raise InputError(f"{out} holds a run with other settings (see settings.json); choose another folder")
-    out.mkdir(parents=True, exist_ok=True)
-    write_whole(path, msgspec.json.format(msgspec.json.encode(settings)))
 
 
 def read_examples(
@@ -94,16 +99,9 @@ def read_examples(
     return classes, examples
 
 
-def _losses(
-    examples: list[Example],
-    chances: np.ndarray,
-    settings: LineSettings,
-    network: nn.Module,
-    step: int,
-    device: torch.device,
-) -> dict[str, Tensor]:
+def _batch(examples: list[Example], chances: np.ndarray, settings: LineSettings, step: int, part: slice) -> _Batch:
     generator = np.random.default_rng([settings.seed, step])
-    pages = [examples[index] for index in generator.choice(len(examples), settings.pages_per_step, p=chances)]
+    pages = [examples[index] for index in generator.choice(len(examples), settings.pages_per_step, p=chances)[part]]
     # The pages of a batch are one graph with no edges between them.
     offsets = np.cumsum([0] + [len(page.classes) for page in pages])
     hidden = generator.random((len(pages), pages[0].features.shape[1])) < settings.dropout
@@ -115,16 +113,17 @@ def _losses(
         [page.instances for page in pages],
         [_token_weights(page) for page in pages],
     )
-    features, neighbours, classes, instances, weights = (
-        torch.from_numpy(np.concatenate(each)).to(device) for each in arrays
-    )
+    features, *rest = (torch.from_numpy(np.concatenate(each)) for each in arrays)
     # A feature is hidden for a whole page, or a token would simply read it off its neighbours.
-    kept = torch.from_numpy(np.repeat(~hidden, np.diff(offsets), axis=0)).to(device)
-    class_logits, link_logits = network(features.float() * kept, neighbours)
+    return _Batch(features.float() * torch.from_numpy(np.repeat(~hidden, np.diff(offsets), axis=0)), *rest)
 
+
+def _losses(network: nn.Module, batch: _Batch, step: int) -> dict[str, Tensor]:
+    features, neighbours, classes, instances, weights = batch
+    class_logits, link_logits = network(features, neighbours)
     others = neighbours[:, :LINKED_SIDES]
     linked = (instances[others] == instances[:, None]) & (instances >= 0)[:, None]
-    judged = (others != torch.arange(len(others), device=device)[:, None]) & (classes != UNKNOWN)[:, None]
+    judged = (others != torch.arange(len(others), device=others.device)[:, None]) & (classes != UNKNOWN)[:, None]
     class_losses = functional.cross_entropy(class_logits, classes, reduction="none", label_smoothing=_LABEL_SMOOTHING)
     link_losses = functional.binary_cross_entropy_with_logits(link_logits, linked.float(), reduction="none")
     return {

@@ -1,0 +1,1 @@
+"""Scoring tokenizers, beside ordinary codecs."""

@@ -1,0 +1,1 @@
+"""OCR-VQGAN and the small tokenizers: figures to grids of integers, and back."""
