@@ -7,7 +7,7 @@ TEX_FILES := lmodern.sty ptmr8t.tfm lineno.sty booktabs.sty epsf.sty IEEEtran.cl
 # Pinned as a pair, since each torchvision works with one torch only.
 TORCH := torch==2.14.1 torchvision==0.29.1
 
-.PHONY: demo test tex weights
+.PHONY: demo test tex tokenizers weights
 
 demo: .venv/default
 	$(BIN)/paperparts parse examples/paper.pdf --out out
@@ -23,6 +23,17 @@ test: .venv/dev tex
 weights: .venv/dev tex
 	$(BIN)/paperparts train lines --out build/lines
 	cp build/lines/lines.onnx src/paperparts/layout/lines.onnx
+
+# PAPERS is a folder of real PDFs. Tokens are tied to their weights, so a released model is never replaced.
+FIGURES := --data build/figures/real --data build/figures/made
+tokenizers: .venv/dev tex
+	$(BIN)/paperparts synth --papers 600 --seed 5 --no-images --out build/synth
+	$(BIN)/paperparts parse build/synth/pdfs --out build/parsed/made --dpi 300
+	$(BIN)/paperparts parse $(PAPERS) --out build/parsed/real --dpi 300
+	$(BIN)/paperparts dataset build/parsed/made --out build/figures/made --keep all --test-share 0 --no-ocr
+	$(BIN)/paperparts dataset build/parsed/real --out build/figures/real --keep all --test-share 0.1
+	$(BIN)/paperparts train tokenizer $(FIGURES) --out build/default
+	$(BIN)/paperparts train tokenizer $(FIGURES) --out build/compact --preset compact --start-from build/default
 
 tex:
 	@if command -v pdflatex >/dev/null && kpsewhich $(TEX_FILES) >/dev/null; then exit 0; fi; \

@@ -78,7 +78,8 @@ def watched(command: list, out: Path, dice: random.Random | None = None, kill_at
             memory.append(sum(each.memory_info().rss for each in (process, *children)) / 1e6)
             if dice and dice.random() < 0.12:
                 worker = dice.choice([each for each in children if "spawn_main" in " ".join(each.cmdline())])
-                worker.send_signal(dice.choice((signal.SIGSEGV, signal.SIGSEGV, signal.SIGSTOP)))
+                is_parsing = worker.cpu_times().user > 1  # a paper can hang it only then
+                worker.send_signal(signal.SIGSTOP if is_parsing and dice.random() < 0.33 else signal.SIGSEGV)
             if kill_at and len(list(out.iterdir())) > kill_at:
                 for each in (process, *(each for each in children if each.status() == psutil.STATUS_STOPPED)):
                     each.kill()

@@ -122,6 +122,7 @@ def test_archives_licences_and_a_limit(arxiv, snapshot, tmp_path):
     free = Selection(categories=("CS",), licences=("cc-by",))
     paperparts.fetch([], tmp_path / "free", free, snapshot=snapshot, servers=arxiv.servers())
     assert pdfs(tmp_path / "free") == PAPER2FIG[1:]
+    assert paperparts.fetch("1001.1968", tmp_path, free, snapshot=snapshot, servers=arxiv.servers()).unwanted == 1
     paperparts.fetch([], tmp_path / "one", Selection(categories=("cs.lg", "hep-th")), limit=1, servers=arxiv.servers())
     assert (pdfs(tmp_path / "one"), len(arxiv.asked("/oai"))) == (["0912.0001v2.pdf"], 1)
 

@@ -39,6 +39,7 @@ def test_a_rerun_redoes_just_what_has_changed(tmp_path):
     (papers / "licensed.arxiv.json").write_text('{"licence": "http://creativecommons.org/licenses/by/4.0/"}')
     (out / "deleted/document.md").unlink()
     (out / "emptied/document.md").write_text("")
+    (out / "same/document.md").write_text("corrected by its reader")
     assert paperparts.parse_many(papers, out) == first
     assert redone(before, out) == {"edited", "licensed", "deleted", "emptied"}
 

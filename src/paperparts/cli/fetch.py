@@ -52,6 +52,8 @@ def fetch(
             say=lambda message: print(message, file=sys.stderr),
         )
     print(f"Downloaded {result.downloaded} papers to {out}; {result.present} were there already.")
+    if result.unwanted:
+        print(f"{result.unwanted} of the ids are outside the categories, dates or licences, and were left out.")
     if result.failed:
         print(f"{len(result.failed)} failed; see {out / FAILED_FILE}")
     report_failures(result.failed)

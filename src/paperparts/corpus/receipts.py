@@ -35,9 +35,9 @@ class Receipt(Struct, frozen=True):
     warnings: list[str] = []
 
     def covers(self, recipe: Recipe, outputs: frozenset[str], out: Path) -> bool:
-        """Sizes catch files that were deleted, or left empty by a power cut."""
+        """A file that a power cut left empty counts as missing. One that the user has edited is left alone."""
         with suppress(OSError):
-            is_whole = all((out / name).stat().st_size == size for name, size in self.files.items())
+            is_whole = all((out / name).stat().st_size or not size for name, size in self.files.items())
             return is_whole and self.recipe == recipe and outputs.issubset(self.outputs)
         return False
 

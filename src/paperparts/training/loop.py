@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -13,7 +14,7 @@ from paperparts.core.errors import InputError, needing_extra
 
 with needing_extra("models"):
     import torch
-    from accelerate import Accelerator, DistributedDataParallelKwargs
+    from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
     from accelerate.utils import send_to_device
     from torch import Tensor, nn
     from torch.optim import Optimizer
@@ -30,6 +31,7 @@ _WARM_UP = 0.03  # share of the steps
 _LOG_EVERY = 100  # steps
 _SAVE_SECONDS = 60
 _MAX_LOADERS = 8
+_LONGEST_WAIT = timedelta(hours=6)  # the other processes wait while the first prepares the data
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def accelerator_here() -> Accelerator:
         raise InputError(f"cannot train in {precision}; launch with --mixed_precision bf16 or no")
     # A discriminator's BatchNorm runs twice before one backward pass, which a broadcast of its buffers would break.
     parallel = DistributedDataParallelKwargs(broadcast_buffers=False)
-    return Accelerator(cpu=not has_gpu, mixed_precision=precision, kwargs_handlers=[parallel])
+    waiting = InitProcessGroupKwargs(backend="nccl" if has_gpu else "gloo", timeout=_LONGEST_WAIT)
+    return Accelerator(cpu=not has_gpu, mixed_precision=precision, kwargs_handlers=[parallel, waiting])
 
 
 def fit(

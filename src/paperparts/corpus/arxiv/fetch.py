@@ -34,6 +34,7 @@ _UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
 class Fetched:
     downloaded: int = 0
     present: int = 0  # from an earlier run
+    unwanted: int = 0  # given by id, but outside the selection
     failed: dict[str, str] = field(default_factory=dict)  # the reason, by id
 
 
@@ -84,7 +85,7 @@ def fetch(
             _look_up(run, named)
         elif not snapshot:
             _list_from_arxiv(run, wanted, limit)
-        papers = _papers_named(run, named) if named else iter(listing)
+        papers = _papers_named(run, named, wanted) if named else iter(listing)
         missing = []
         for paper in islice(filter(wanted.holds, papers), limit):
             if pdf_path(out, id_of(paper)).exists():
@@ -160,7 +161,7 @@ def _list_from_arxiv(run: _Run, wanted: Selection, limit: int | None) -> None:
     progress(len(run.listing), len(run.listing))
 
 
-def _papers_named(run: _Run, named: list[ArxivId]) -> Iterator[Metadata]:
+def _papers_named(run: _Run, named: list[ArxivId], wanted: Selection) -> Iterator[Metadata]:
     seen = set()
     for each in named:
         if str(each) not in run.result.failed and (paper := run.listing.get(each.paper)):
@@ -168,7 +169,8 @@ def _papers_named(run: _Run, named: list[ArxivId]) -> Iterator[Metadata]:
                 run.result.failed[str(each)] = f"the latest version is {paper.arxiv_id}"
             elif (exact := each if each.version else id_of(paper)) not in seen:
                 seen.add(exact)
-                yield _in_version(paper, exact)
+                run.result.unwanted += not wanted.holds(paper := _in_version(paper, exact))
+                yield paper
 
 
 def _in_version(paper: Metadata, version: ArxivId) -> Metadata:

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from paperparts.core.arxiv import ArxivId, Metadata
+from paperparts.core.errors import SetupError
 
 _LIFETIME = 7 * 86400  # seconds without a change; after that, newer versions are worth asking for
 _PREFIX = ".listing-"
@@ -29,9 +30,12 @@ class Listing:
     def add(self, papers: Iterable[Metadata], source: str = "", token: str = "") -> None:
         """All at once, with the token at which `source` goes on."""
         rows = ((id_of(paper).paper, msgspec.json.encode(paper)) for paper in papers)
-        with self._database:
-            self._database.executemany("INSERT OR REPLACE INTO papers VALUES (?, ?)", rows)
-            self._database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (source, token))
+        try:
+            with self._database:
+                self._database.executemany("INSERT OR REPLACE INTO papers VALUES (?, ?)", rows)
+                self._database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (source, token))
+        except sqlite3.OperationalError as error:
+            raise SetupError(f"cannot write {self._path}: {error}") from error
 
     def token(self, source: str) -> str | None:
         """None before the source's first page, and empty after its last."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from paperparts.core.errors import InputError, needing_extra
 
 with needing_extra("models"):
+    import safetensors  # noqa: F401
     import torch
 
 from paperparts.runs.jobs import Progress, no_progress
