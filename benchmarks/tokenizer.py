@@ -15,8 +15,8 @@ from PIL import Image
 
 import paperparts
 from paperparts.evaluation.tokenizer.candidates import Candidate
-from paperparts.tokenizer.losses.downloads import from_hub
 from paperparts.tokenizer.pixels import to_picture, to_tensor
+from paperparts.weights.downloads import from_hub
 
 FOLDER = ENVIRONMENTS.parent / "tokenizer"
 FIGURES, MAX_ASPECT = 150, 3.5  # a wider figure has large letters at this size, and would flatter every row

@@ -1,4 +1,4 @@
-"""What each loss does for reading, in short fine-tunes of the default model: tokenizer_ablation.py DATA CRAFT DATASET...
+"""What each loss does for reading, in short fine-tunes: tokenizer_ablation.py DATA CRAFT DATASET...
 
 Each OCR loss has a control of equal steps and one of equal time.
 """
@@ -29,13 +29,17 @@ def trained(name: str, settings: paperparts.TokenizerSettings) -> tuple[str, flo
     """The run's folder, and the CPU-seconds of its steps."""
     out, moments = FOLDER / "ablation" / f"{name} {settings.seed}", []
     if not (out / "seconds").exists():
-        paperparts.train_tokenizer(out, settings, workers=1, stage=lambda _: lambda *_: moments.append(time.process_time()))
+        paperparts.train_tokenizer(
+            out, settings, workers=1, stage=lambda _: lambda *_: moments.append(time.process_time())
+        )
         (out / "seconds").write_text(str(np.median(np.diff(moments[-settings.steps :])) * settings.steps))
     return str(out), float((out / "seconds").read_text())
 
 
 def main(data: Path, craft: Path, datasets: tuple[str, ...]) -> None:
-    base = paperparts.TokenizerSettings(data=datasets, start_from="default", steps=STEPS, learning_rate=1e-4, muon_rate=1e-3)
+    base = paperparts.TokenizerSettings(
+        data=datasets, start_from="default", steps=STEPS, learning_rate=1e-4, muon_rate=1e-3
+    )
     seeds = [replace(base, seed=seed) for seed in (1, 2)]
     runs = {name: [trained(name, replace(each, **change)) for each in seeds] for name, change in VARIANTS.items()}
     steps = round(STEPS * max(both[0][1] for both in runs.values()) / runs["Pixels"][0][1])
@@ -44,7 +48,11 @@ def main(data: Path, craft: Path, datasets: tuple[str, ...]) -> None:
     result = scored(figures(data), models, craft, limit=FIGURES, skip=("lpips", "fid"))
     print(result.counted)
     rows = [
-        [name, round(both[0][1]), *(", ".join(f"{result.scores[run][measure]:.3f}" for run, _ in both) for measure in MEASURES)]
+        [
+            name,
+            round(both[0][1]),
+            *(", ".join(f"{result.scores[run][measure]:.3f}" for run, _ in both) for measure in MEASURES),
+        ]
         for name, both in runs.items()
     ]
     print_table(["Loss", "CPU-seconds", *MEASURES], rows)

@@ -29,18 +29,24 @@ def main(craft: str, scratch: Path) -> None:
     real, made = (to_tensor(diagram(text_size=size))[None] for size in (18, 17))
     ours, theirs = lpips(), reference.LPIPS(net="vgg", pnet_rand=True, verbose=False)
     theirs.net.load_state_dict(dict(zip(theirs.net.state_dict(), ours.taps.state_dict().values(), strict=True)))
-    print(f"LPIPS with the hub's VGG16: ours {ours(real, made).item():.6f}, the package's {theirs(real, made).item():.6f}")
+    print("LPIPS, ours and the package's:", ours(real, made).item(), theirs(real, made).item())
 
     crops = [diagram().crop((x, y, x + SIDE, y + SIDE)) for x in (28, 218) for y in (24, 164)]
     (scratch / "crops").mkdir()
     for number, crop in enumerate(crops):
         crop.save(scratch / f"crops/{number}.png")
     small = {"batch": 4, "crop": SIDE, "short_side": (SIDE, SIDE), "steps": STEPS, "gan_start": GAN_START}
-    weights = paperparts.train_tokenizer(scratch / "run", replace(PRESETS["paper"], data=(str(scratch / "crops"),), craft=craft, **small))
+    weights = paperparts.train_tokenizer(
+        scratch / "run", replace(PRESETS["paper"], data=(str(scratch / "crops"),), craft=craft, **small)
+    )
     print(*map(json.loads, (scratch / "run/log.jsonl").read_text().splitlines()), sep="\n")
-    models = {name: paperparts.load_tokenizer(model) for name, model in (("paper", weights), ("default",) * 2, ("compact",) * 2)}
+    models = {
+        name: paperparts.load_tokenizer(model)
+        for name, model in (("paper", weights), ("default",) * 2, ("compact",) * 2)
+    }
     mean = np.mean(crops, axis=0).round().astype(np.uint8)
-    print(f"PSNR of the four crops: {np.mean([psnr(each, models['paper'].decode(models['paper'].encode(each))) for each in crops]):.1f}")
+    decoded = models["paper"].decode_batch(models["paper"].encode_batch(crops))
+    print(f"PSNR of the four crops: {np.mean(list(map(psnr, crops, decoded))):.1f}")
     print(f"and of their mean: {np.mean([psnr(each, mean) for each in crops]):.1f}\n")
 
     def seconds(model, picture) -> float:
@@ -49,11 +55,20 @@ def main(craft: str, scratch: Path) -> None:
         return time.process_time() - start
 
     picture = diagram().resize((576, 384))
-    times = {name: min(seconds(model, picture) for _ in range(2 if name == "paper" else 5)) for name, model in models.items()}
-    print_table(["Model", "CPU-seconds", "Times as fast"], [[name, each, round(times["paper"] / each)] for name, each in times.items()])
+    times = {
+        name: min(seconds(model, picture) for _ in range(2 if name == "paper" else 5)) for name, model in models.items()
+    }
+    print_table(
+        ["Model", "CPU-seconds", "Times as fast"],
+        [[name, each, round(times["paper"] / each)] for name, each in times.items()],
+    )
 
     rows = []
-    for name, count, size in (("1 figure", 1, (576, 384)), ("100 figures", 100, (576, 384)), ("6,000 by 4,000", 1, (6000, 4000))):
+    for name, count, size in (
+        ("1 figure", 1, (576, 384)),
+        ("100 figures", 100, (576, 384)),
+        ("6,000 by 4,000", 1, (6000, 4000)),
+    ):
         (folder := scratch / name).mkdir()
         for number in range(count):
             diagram(text_size=10 + number / 10).resize(size).save(folder / f"{number}.png", compress_level=1)

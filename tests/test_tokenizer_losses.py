@@ -13,10 +13,10 @@ from paperparts.core.onnx import turn_telemetry_off
 from paperparts.reading.ocr import model_path
 from paperparts.tokenizer.losses.craft import CraftTaps, craft
 from paperparts.tokenizer.losses.distance import FeatureDistance
-from paperparts.tokenizer.losses.downloads import Download
 from paperparts.tokenizer.losses.lpips import lpips
 from paperparts.tokenizer.losses.ppocr import PpocrTaps
 from paperparts.tokenizer.pixels import to_tensor
+from paperparts.weights.downloads import Download
 
 REAL = to_tensor(diagram((96, 48)))[None]
 BLURRED = torch.nn.functional.avg_pool2d(REAL, 3, 1, 1)

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from paperparts.tokenizer.tokens import Tokens as Tokens
     from paperparts.training.lines.settings import LineSettings as LineSettings
     from paperparts.training.lines.train import train_lines as train_lines
+    from paperparts.training.mdt.settings import MdtSettings as MdtSettings
+    from paperparts.training.mdt.train import train_mdt as train_mdt
     from paperparts.training.tokenizer.settings import TokenizerSettings as TokenizerSettings
     from paperparts.training.tokenizer.train import train_tokenizer as train_tokenizer
 else:
@@ -63,6 +65,8 @@ else:
         "train_tokenizer": "training.tokenizer.train",
         "evaluate_tokenizer": "evaluation.tokenizer.evaluate",
         "ScoreSettings": "evaluation.tokenizer.settings",
+        "MdtSettings": "training.mdt.settings",
+        "train_mdt": "training.mdt.train",
         "encode_many": "corpus.tokenize",
         "decode_many": "corpus.tokenize",
     }

@@ -10,7 +10,7 @@ from paperparts.core.errors import NoTextError
 from paperparts.core.files import printable
 from paperparts.core.labels import FLOATS
 from paperparts.core.page import Area, PageContent
-from paperparts.layout.model import LineModel, load_model
+from paperparts.models import LayoutModel, load_model
 from paperparts.reading.ocr import read_words
 from paperparts.reading.pdf import Pdf
 from paperparts.reading.window import Window
@@ -24,19 +24,20 @@ def parse(
 ) -> Document:
     """Parse one PDF, or raise a PaperpartsError that names why it cannot be.
 
-    `model` is a file that `train lines` wrote; by default, the shipped one.
+    `model` is a file that `train lines` or `train mdt` wrote; by default, the shipped one.
     `ocr_figures` also reads the words in raster figures, at about two CPU-seconds a figure.
     """
     with Pdf(Path(path), password) as pdf:
         return parse_open(pdf, Path(path), load_model(model), ocr_figures)
 
 
-def parse_open(pdf: Pdf, path: Path, model: LineModel, ocr_figures: bool) -> Document:
+def parse_open(pdf: Pdf, path: Path, model: LayoutModel, ocr_figures: bool) -> Document:
     pages = pdf.contents()
     if all(page.text_source == "none" for page in pages):
         raise NoTextError("no page has a text layer: the PDF is a scan or blank, and scans are not supported yet")
     areas = [
-        [_trimmed(pdf, number, pages[number], area) for area in found] for number, found in enumerate(model.find(pages))
+        [_trimmed(pdf, number, pages[number], area) for area in found]
+        for number, found in enumerate(model.find(pdf, pages))
     ]
     known = read_metadata(path)
     source = Source(

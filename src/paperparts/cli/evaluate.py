@@ -27,7 +27,7 @@ def layout(labels: Path, /, *, model: Path | None = None, out: Path | None = Non
 
     Args:
         labels: A COCO file whose images name a `pdf` and a `page`.
-        model: Weights from `train lines`, in place of the shipped ones.
+        model: Weights from `train lines` or `train mdt`, in place of the shipped ones.
         out: A file for the scores as JSON.
         workers: Processes. By default, one for each core.
     """

@@ -6,10 +6,13 @@ from cyclopts import App
 
 from paperparts.cli.console import progress_bars
 from paperparts.training.lines import settings as line_settings
+from paperparts.training.mdt import settings as mdt_settings
 from paperparts.training.settings import load_settings
 from paperparts.training.tokenizer import settings as tokenizer_settings
 
-Settings = TypeVar("Settings", line_settings.LineSettings, tokenizer_settings.TokenizerSettings)
+Settings = TypeVar(
+    "Settings", line_settings.LineSettings, mdt_settings.MdtSettings, tokenizer_settings.TokenizerSettings
+)
 
 app = App(name="train")
 
@@ -41,6 +44,43 @@ def lines(
     settings = _changed(load_settings(preset, line_settings.PRESETS), data, seed=seed, steps=steps)
     with progress_bars() as bar:
         weights = train_lines(out, settings, workers=workers, stage=bar)
+    print(f"Wrote {weights}. Use it with: paperparts parse --model {weights}")
+
+
+@app.command
+def mdt(
+    *,
+    out: Path,
+    preset: str = "paper",
+    variant: mdt_settings.Variant | None = None,
+    data: list[Path] | None = None,
+    images: str | None = None,
+    seed: int | None = None,
+    steps: int | None = None,
+    workers: int | None = None,
+) -> None:
+    """Train MDT, the detector that looks at a page's pixels. Run it again to go on after a stop.
+
+    Example: `paperparts train mdt --preset small --data synthetic/train.json --out run/`
+
+    Args:
+        out: Gets mdt.safetensors, a checkpoint, a log and tensorboard/.
+        preset: "paper", which needs a GPU; "small"; or a TOML file of settings.
+        variant: With neither text nor page position, with text, with position, or with both.
+        data: A COCO file to train on; may be repeated.
+        images: The folder of its images, if they are not beside it.
+        seed: In place of the preset's.
+        steps: In place of the preset's.
+        workers: Processes that read the pages' words. By default, one for each core.
+    """
+    from paperparts.training.mdt.train import train_mdt
+
+    settings = load_settings(preset, mdt_settings.PRESETS, mdt_settings.PATHS)
+    settings = _changed(
+        settings.as_variant(variant) if variant else settings, data, images=images, seed=seed, steps=steps
+    )
+    with progress_bars() as bar:
+        weights = train_mdt(out, settings, workers=workers, stage=bar)
     print(f"Wrote {weights}. Use it with: paperparts parse --model {weights}")
 
 

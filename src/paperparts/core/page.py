@@ -4,6 +4,7 @@ from enum import IntEnum, IntFlag
 from itertools import pairwise
 from typing import Literal
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -87,6 +88,11 @@ class PageContent(Struct, frozen=True):
         if self.quarter_turns:
             box = as_boxes(turned(as_array([box]), -self.quarter_turns, self.width, self.height))[0]
         return box.rounded()
+
+    def words(self) -> tuple[list[str], Floats]:
+        """With their boxes."""
+        boxes = np.concatenate([np.zeros((0, 4)), *(line.word_boxes for line in self.lines)])
+        return [word for line in self.lines for word in line.text.split(" ")], boxes
 
     def has_image(self, box: Box) -> bool:
         return any(graphic.kind == GraphicKind.IMAGE and box.overlap(graphic.box) for graphic in self.graphics)

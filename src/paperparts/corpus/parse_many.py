@@ -17,7 +17,7 @@ from paperparts.corpus.folders import STATUS_FILE, FolderNames, find_inputs, rea
 from paperparts.corpus.outputs import DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs, write_outputs
 from paperparts.corpus.receipts import Receipt, Recipe, publish, read_receipt
 from paperparts.corpus.status import Status, status_log
-from paperparts.layout.model import load_model
+from paperparts.models import load_model
 from paperparts.pipeline import parse_open
 from paperparts.reading.pdf import Pdf, sha256_of
 from paperparts.runs.folders import claim_folder

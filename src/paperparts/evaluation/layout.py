@@ -14,7 +14,7 @@ from paperparts.core.errors import InputError
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, IGNORE, Label
 from paperparts.formats.coco import Truth, as_bbox, read_labelled_papers
-from paperparts.layout.model import load_model
+from paperparts.models import load_model
 from paperparts.pipeline import parse
 from paperparts.runs.jobs import Failure, Progress, no_progress
 from paperparts.runs.pool import run_jobs

@@ -12,6 +12,7 @@ from msgspec import Struct
 from paperparts.core.errors import InputError
 from paperparts.core.files import read_json, writing_whole
 from paperparts.core.geometry import Box
+from paperparts.core.labels import Label
 
 PAGES_FILE = "pages.json"
 
@@ -33,6 +34,8 @@ class Image(Struct, frozen=True, omit_defaults=True):
     mask: str | None = None
     template: str | None = None
     content: int | None = None  # papers with the same number have the same text and figures
+    doc_name: str | None = None  # these two are DocLayNet's; its pages count from 1
+    page_no: int | None = None
 
 
 class Annotation(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -70,31 +73,41 @@ class LabelledPapers:
     papers: dict[Path, dict[int, list[Truth]]]  # by PDF and page
 
 
-def read_labelled_papers(path: Path) -> LabelledPapers:
-    file = read_json(path, _File)
-    names = {category.id: category.name for category in file.categories}
+def read_labelled_images(path: Path) -> tuple[list[str], list[tuple[Image, list[Truth]]]]:
+    """The classes, and each image with its boxes. A class that is one of ours but for its case gets our spelling."""
+    file, spellings = read_json(path, _File), {label.casefold(): label.value for label in Label}
+    names = {category.id: spellings.get(category.name.casefold(), category.name) for category in file.categories}
     by_image: dict[int, list[Annotation]] = defaultdict(list)
     for annotation in file.annotations:
         if annotation.category_id not in names:
             raise InputError(f"{path}: annotation {annotation.id} has a category that the file does not list")
         by_image[annotation.image_id].append(annotation)
-    papers: dict[Path, dict[int, list[Truth]]] = defaultdict(dict)
+    images = []
     # An annotation tool drops our fields, but keeps the names of the images.
     known = read_json(path.with_name(PAGES_FILE), _File).images if path.with_name(PAGES_FILE).exists() else []
     by_name = {image.file_name: image for image in known}
     for image in file.images:
         if image.pdf is None and (original := by_name.get(PureWindowsPath(image.file_name).name)):
             image = msgspec.structs.replace(original, id=image.id, dpi=original.dpi * image.width / original.width)
+        truths = [
+            Truth(each.id, names[each.category_id], _box(each.bbox, 72 / image.dpi), each.caption_of, each.listing)
+            for each in by_image[image.id]
+        ]
+        images.append((image, truths))
+    return list(names.values()), images
+
+
+def read_labelled_papers(path: Path) -> LabelledPapers:
+    labels, images = read_labelled_images(path)
+    papers: dict[Path, dict[int, list[Truth]]] = defaultdict(dict)
+    for image, truths in images:
         if image.pdf is None or image.page is None:
             raise InputError(
                 f"{path}: the image {image.file_name} has no `pdf` and `page`. If it came from `parse --to coco`, "
                 f"keep this file beside the {PAGES_FILE} of that run"
             )
-        papers[path.parent / image.pdf][image.page] = [
-            Truth(each.id, names[each.category_id], _box(each.bbox, 72 / image.dpi), each.caption_of, each.listing)
-            for each in by_image[image.id]
-        ]
-    return LabelledPapers(list(names.values()), dict(papers))
+        papers[path.parent / image.pdf][image.page] = truths
+    return LabelledPapers(labels, dict(papers))
 
 
 def write_coco(

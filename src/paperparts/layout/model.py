@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +34,9 @@ class LineModel:
         try:
             self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors have no other common base
-            raise SetupError(f"{path} is not an ONNX model; give the lines.onnx that `train lines` wrote") from error
+            raise SetupError(
+                f"{path} is not an ONNX model; give the weights that `train lines` or `train mdt` wrote"
+            ) from error
         metadata = self._session.get_modelmeta().custom_metadata_map
         if metadata.get("paperparts_features") != FEATURE_VERSION:
             raise SetupError(f"{path} is not a line model for this version of paperparts")
@@ -43,8 +44,8 @@ class LineModel:
         self._classes: list[str] = json.loads(metadata["paperparts_classes"])
         self.labels = [name for name in self._classes if name not in (NO_BOX, LISTING)]
 
-    def find(self, pages: list[PageContent]) -> list[list[Area]]:
-        """The areas of each page of a paper."""
+    def find(self, pdf: object, pages: list[PageContent]) -> list[list[Area]]:
+        """It needs no picture, and so no `pdf`."""
         found: list[list[Area]] = []
         for page, tokens in zip(pages, tokenize(pages), strict=True):
             if tokens is None:
@@ -54,14 +55,3 @@ class LineModel:
             classes, links = self._session.run(None, inputs)
             found.append(find_areas(page, tokens, self._classes, classes, links))
         return without_badges(found, pages)
-
-
-def load_model(path: Path | str | None = None) -> LineModel:
-    """The shipped model by default. A model stays loaded until its file changes."""
-    path = Path(path or SHIPPED_WEIGHTS).resolve()
-    return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
-
-
-@lru_cache(maxsize=2)
-def _load(path: Path, modified: int) -> LineModel:
-    return LineModel(path)

@@ -72,6 +72,7 @@ class LocalPool:
 
 def _prepare_worker(limits: Limits) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a handler in Python cannot run while native code hangs
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # for torch; the workers share the cores already
     _between_jobs.acquire()
     threading.Thread(target=_watch, args=[limits.gigabytes], daemon=True).start()
 

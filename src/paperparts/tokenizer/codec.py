@@ -22,7 +22,8 @@ from paperparts.tokenizer.networks.dalle import DiscreteVae
 from paperparts.tokenizer.pixels import to_picture, to_tensor
 from paperparts.tokenizer.tiles import Tile, tiles_of
 from paperparts.tokenizer.tokens import Tokens
-from paperparts.tokenizer.weight_files import Weights, load_strictly, read_weights
+from paperparts.tokenizer.weight_files import Weights, read_weights
+from paperparts.weights.files import load_strictly
 
 Picture = Image.Image | Path | str
 

@@ -6,24 +6,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
-import safetensors
-import safetensors.torch
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from paperparts.core.errors import SetupError
-from paperparts.core.files import write_whole
 from paperparts.tokenizer.architecture import Architecture, Dvae, Small, Vqgan
 from paperparts.tokenizer.networks.autoencoder import Autoencoder
-from paperparts.tokenizer.pickles import read_tensors
+from paperparts.weights.files import read_header, under, write_tensors
+from paperparts.weights.pickles import read_tensors
 
 SHIPPED = {name: Path(__file__).parent / "weights" / f"{name}.safetensors" for name in ("default", "compact")}
-_FORMAT_VERSION = 1
 
 
 class _Header(msgspec.Struct):
-    format_version: int
-    network: msgspec.Raw
+    network: Small | Vqgan
 
 
 @dataclass(frozen=True)
@@ -45,9 +41,7 @@ class Weights:
 def write_weights(path: Path, network: Autoencoder) -> None:
     """A small network is stored in half precision, which is finer than the bf16 that it was trained in."""
     kind = torch.float16 if isinstance(network.shape, Small) else torch.float32
-    tensors = {key: tensor.to(kind).contiguous() for key, tensor in network.state_dict().items()}
-    header = msgspec.json.encode({"format_version": _FORMAT_VERSION, "network": network.shape}).decode()
-    write_whole(path, safetensors.torch.save(tensors, {"paperparts": header}))
+    write_tensors(path, {key: tensor.to(kind) for key, tensor in network.state_dict().items()}, _Header(network.shape))
 
 
 def read_weights(model: Path | str) -> Weights:
@@ -60,30 +54,8 @@ def read_weights(model: Path | str) -> Weights:
     if not path.is_file():
         raise SetupError(f"no model at {path}: give a file of weights, or one of {', '.join(SHIPPED)}")
     tensors = read_tensors(path)
-    if path.suffix.lower() != ".safetensors":
-        return _taming(name, tensors)
-    with safetensors.safe_open(path, "pt") as file:
-        if not (text := (file.metadata() or {}).get("paperparts")):
-            return _taming(name, tensors)
-    try:
-        if (header := msgspec.json.decode(text, type=_Header)).format_version > _FORMAT_VERSION:
-            raise SetupError(f"{path} has format version {header.format_version}; upgrade paperparts to read it")
-        return Weights(name, msgspec.json.decode(header.network, type=Small | Vqgan), tensors)
-    except msgspec.DecodeError as error:
-        raise SetupError(f"{path} is damaged: {error}") from error
-
-
-def load_strictly(network: nn.Module, tensors: dict[str, Tensor], name: str, prefix: str = "") -> None:
-    try:
-        network.load_state_dict(under(prefix, tensors))
-    except RuntimeError as error:
-        raise SetupError(
-            f"the weights in {name} do not fit the network: {' '.join(str(error).split())[:400]}"
-        ) from error
-
-
-def under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
-    return {key.removeprefix(prefix): tensor for key, tensor in tensors.items() if key.startswith(prefix)}
+    header = read_header(path, _Header, "a tokenizer")
+    return Weights(name, header.network, tensors) if header else _taming(name, tensors)
 
 
 def _taming(name: str, tensors: dict[str, Tensor]) -> Weights:

@@ -27,7 +27,6 @@ from paperparts.training.settings import CHECKPOINT
 
 Batch = TypeVar("Batch")
 
-_WARM_UP = 0.03  # share of the steps
 _LOG_EVERY = 100  # steps
 _SAVE_SECONDS = 60
 _MAX_LOADERS = 8
@@ -40,9 +39,16 @@ class Schedule:
     seed: int
     accumulation: int = 1  # the parts of a batch that each process takes in turn
     constant_rate: bool = False  # in place of a warm-up and a cosine
+    warm_up: float = 0.03  # share of the steps
+
+    def check_batch(self, batch: int) -> None:
+        if batch % (parts := self.accumulation * accelerator_here().num_processes):
+            raise InputError(
+                f"batch must be a multiple of {parts}, which is accumulation times the number of processes"
+            )
 
     def rate_share(self, step: int) -> float:
-        warmed = min((step + 1) / (_WARM_UP * self.steps), 1)
+        warmed = min((step + 1) / (self.warm_up * self.steps), 1)
         return 1 if self.constant_rate else warmed * (1 + math.cos(math.pi * step / self.steps)) / 2
 
 
@@ -66,7 +72,7 @@ def accelerator_here() -> Accelerator:
         raise InputError(f"cannot train in {precision}; launch with --mixed_precision bf16 or no")
     # A discriminator's BatchNorm runs twice before one backward pass, which a broadcast of its buffers would break.
     parallel = DistributedDataParallelKwargs(broadcast_buffers=False)
-    waiting = InitProcessGroupKwargs(backend="nccl" if has_gpu else "gloo", timeout=_LONGEST_WAIT)
+    waiting = InitProcessGroupKwargs(timeout=_LONGEST_WAIT)
     return Accelerator(cpu=not has_gpu, mixed_precision=precision, kwargs_handlers=[parallel, waiting])
 
 
@@ -109,7 +115,8 @@ def fit(
                 with writing_whole(out / CHECKPOINT) as file:
                     torch.save({"step": done, "states": [each.state_dict() for each in stateful]}, file)
                 saved = time.monotonic()
-            progress(done, schedule.steps)
+            if log:
+                progress(done, schedule.steps)
     accelerator.wait_for_everyone()
     for network in prepared:
         accelerator.unwrap_model(network, keep_fp32_wrapper=False).cpu().eval()

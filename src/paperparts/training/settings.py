@@ -15,13 +15,16 @@ CHECKPOINT = "checkpoint.pt"
 
 
 def load_settings(preset: str, presets: Mapping[str, Settings], paths: tuple[str, ...] = ("data",)) -> Settings:
-    """A preset by its name; or a TOML file, which changes the preset that it names and whose `paths` start at it."""
+    """A preset by its name; or a TOML file, which changes the preset that it names, or else the first.
+
+    The settings in `paths` start at that file.
+    """
     if preset in presets:
         return presets[preset]
     if not Path(preset).is_file():
         raise InputError(f"no preset '{preset}': give a TOML file or one of {', '.join(presets)}")
     given = read_settings(Path(preset), dict[str, Any])
-    if (name := str(given.pop("preset", "default"))) not in presets:
+    if (name := str(given.pop("preset", next(iter(presets))))) not in presets:
         raise InputError(f"{preset}: no preset '{name}': choose from {', '.join(presets)}")
     values = msgspec.to_builtins(presets[name])
     if unknown := given.keys() - values.keys():

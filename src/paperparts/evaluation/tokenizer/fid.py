@@ -11,8 +11,8 @@ from torch_fidelity.feature_extractor_inceptionv3 import FeatureExtractorIncepti
 from torch_fidelity.metric_fid import KEY_METRIC_FID, fid_features_to_statistics, fid_statistics_to_metric
 
 from paperparts.core.errors import SetupError
-from paperparts.tokenizer.losses.downloads import Download
-from paperparts.tokenizer.pickles import read_tensors
+from paperparts.weights.downloads import Download
+from paperparts.weights.pickles import read_tensors
 
 _NAME = "weights-inception-2015-12-05-6726825d.pth"
 WEIGHTS = Download(

@@ -10,9 +10,9 @@ from torch.nn import functional
 
 from paperparts.core.errors import needing_extra
 from paperparts.tokenizer.losses.distance import FeatureDistance, as_imagenet
-from paperparts.tokenizer.losses.downloads import Download
-from paperparts.tokenizer.pickles import read_tensors
-from paperparts.tokenizer.weight_files import load_strictly
+from paperparts.weights.downloads import Download
+from paperparts.weights.files import load_strictly
+from paperparts.weights.pickles import read_tensors
 
 WEIGHTS = Download(
     "craft",

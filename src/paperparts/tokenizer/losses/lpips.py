@@ -7,9 +7,9 @@ from torch import Tensor, nn
 
 from paperparts.core.errors import needing_extra
 from paperparts.tokenizer.losses.distance import FeatureDistance, as_imagenet
-from paperparts.tokenizer.losses.downloads import from_hub
-from paperparts.tokenizer.pickles import read_tensors
-from paperparts.tokenizer.weight_files import load_strictly
+from paperparts.weights.downloads import from_hub
+from paperparts.weights.files import load_strictly
+from paperparts.weights.pickles import read_tensors
 
 _VGG = "timm/vgg16.tv_in1k"
 _TAPS = (3, 8, 15, 22, 29)  # the last ReLU at each scale

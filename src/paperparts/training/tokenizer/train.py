@@ -12,13 +12,14 @@ with needing_extra("models"):
 from paperparts.runs.jobs import Progress, no_progress
 from paperparts.tokenizer.architecture import Vqgan
 from paperparts.tokenizer.networks.autoencoder import Autoencoder
-from paperparts.tokenizer.weight_files import Weights, load_strictly, read_weights, write_weights
+from paperparts.tokenizer.weight_files import Weights, read_weights, write_weights
 from paperparts.training.loop import Learner, Schedule, accelerator_here, fit
 from paperparts.training.settings import claim
 from paperparts.training.tokenizer.crops import Batch, Crops
 from paperparts.training.tokenizer.objective import Objective
 from paperparts.training.tokenizer.pictures import Pictures
 from paperparts.training.tokenizer.settings import TokenizerSettings
+from paperparts.weights.files import load_strictly
 
 _GAN_BETAS = (0.5, 0.9)
 
@@ -34,16 +35,15 @@ def train_tokenizer(
     out, accelerator = Path(out), accelerator_here()
     torch.manual_seed(settings.seed)
     network = Autoencoder(settings.network)
-    _check(settings, network.factor, accelerator.num_processes)
-    if not accelerator.is_main_process:
-        stage = lambda name: no_progress  # noqa: E731
+    _check(settings, network.factor)
+    schedule = Schedule(settings.steps, settings.seed, settings.accumulation, settings.constant_rate)
+    schedule.check_batch(settings.batch)
     with accelerator.main_process_first():  # it downloads and prepares for all
         objective = Objective(network, settings, accelerator.device)
         if settings.start_from:
             _start_from(read_weights(settings.start_from), network, objective)
         claim(out, settings)
         pictures = Pictures(out, settings.data, settings.short_side[1], workers, stage("Reading"))
-    schedule = Schedule(settings.steps, settings.seed, settings.accumulation, settings.constant_rate)
     fit(
         _learners(network, objective, settings),
         Crops(pictures, settings),
@@ -57,13 +57,11 @@ def train_tokenizer(
     return out / "tokenizer.safetensors"
 
 
-def _check(settings: TokenizerSettings, factor: int, processes: int) -> None:
+def _check(settings: TokenizerSettings, factor: int) -> None:
     if not settings.data:
         raise InputError("give the figures to train on with --data: a dataset, or any folder of images")
     if settings.crop % factor or settings.crop < 32:
         raise InputError(f"crop must be 32 or more, and a multiple of {factor} for this network")
-    if settings.batch % (parts := settings.accumulation * processes):
-        raise InputError(f"batch must be a multiple of {parts}, which is accumulation times the number of processes")
 
 
 def _start_from(weights: Weights, network: Autoencoder, objective: Objective) -> None:
