@@ -21,9 +21,9 @@ _INTERRUPTED = 130
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy starts a spinning thread for each core
-    from cyclopts import App  # not at the top, since every worker process imports this module
+    from cyclopts import App, Parameter  # not at the top, since every worker process imports this module
 
-    app = App(name="paperparts", help="Takes academic papers apart.")
+    app = App(name="paperparts", help="Takes academic papers apart.", default_parameter=Parameter(negative_iterable=()))
     for name, (attribute, summary, example) in _COMMANDS.items():
         app.command(
             f"paperparts.cli.{name}:{attribute}", name=name, help=f"{summary}\n\nExample: `paperparts {example}`"

@@ -15,7 +15,7 @@ def dataset(
     /,
     *,
     out: Path,
-    settings: Annotated[DatasetSettings, Parameter(name="*", negative_iterable=(), consume_multiple=True)] = _DEFAULTS,
+    settings: Annotated[DatasetSettings, Parameter(name="*", consume_multiple=True)] = _DEFAULTS,
     workers: int | None = None,
 ) -> None:
     """Build a figure dataset from parsed papers. Run it again after a stop: no figure is read by OCR twice.

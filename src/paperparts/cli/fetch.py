@@ -18,7 +18,7 @@ def fetch(
     *ids: str,
     out: Path,
     preset: Literal["paper2fig"] | None = None,
-    selection: Annotated[Selection, Parameter(name="*", negative_iterable=(), consume_multiple=True)] = _EVERYTHING,
+    selection: Annotated[Selection, Parameter(name="*", consume_multiple=True)] = _EVERYTHING,
     snapshot: Path | None = None,
     limit: int | None = None,
     source: Source = "both",

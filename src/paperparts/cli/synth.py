@@ -14,7 +14,7 @@ def synth(
     *,
     papers: int,
     out: Path,
-    settings: Annotated[SynthSettings, Parameter(name="*", negative_iterable=(), consume_multiple=True)] = _DEFAULTS,
+    settings: Annotated[SynthSettings, Parameter(name="*", consume_multiple=True)] = _DEFAULTS,
     workers: int | None = None,
     ray: str | None = None,
 ) -> None:

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from paperparts.tokenizer.pixels import to_tensor
 from paperparts.training.tokenizer.augment import as_in_the_paper, painted, recoloured
+from paperparts.training.tokenizer.collage import collage
 from paperparts.training.tokenizer.pictures import Picture, Pictures
 from paperparts.training.tokenizer.settings import TokenizerSettings
 
@@ -54,7 +55,14 @@ class Crops:
         dice, side = np.random.default_rng([self._settings.seed, 0, number]), self._settings.crop
         if dice.random() < _PAINTED:
             return painted(side, dice), np.zeros((0, 4), int)
-        picture = self._pictures.load(int(np.searchsorted(self._shares, dice.uniform(0, self._shares[-1]))))
+
+        def draw_picture() -> Picture:
+            return self._pictures.load(int(np.searchsorted(self._shares, dice.uniform(0, self._shares[-1]))))
+
+        if self._pictures.word_counts.any() and dice.random() < self._settings.collage_share:
+            image, words = collage(side, draw_picture, dice)
+            return recoloured(image, dice), words
+        picture = draw_picture()
         on_a_word = len(picture.boxes) > 0 and dice.random() < _ON_A_WORD
         for _ in range(_TRIES_FOR_INK):
             image, words = self._cut(picture, dice, on_a_word)

@@ -26,13 +26,14 @@ class TokenizerSettings:
     constant_rate: bool = False
 
     crop: int = 80
-    short_side: tuple[int, int] = (272, 512)
+    short_side: tuple[int, int] = (240, 512)
     sampling: Literal["words", "paper"] = "words"
+    collage_share: float = 0.5
 
     w_l1: float = 0.1
     w_l2: float = 1.0
     w_text: float = 2.0
-    w_colour: float = 1.0
+    w_colour: float = 2.0
     w_vgg: float = 0.0
     w_ocr: float = 0.0
     ocr: Literal["ppocr", "ppocr-words", "craft", "craft-paper"] = "ppocr"
@@ -45,7 +46,18 @@ class TokenizerSettings:
         for name in ("steps", "batch", "accumulation", "learning_rate", "muon_rate", "crop"):
             if not getattr(self, name) > 0:
                 raise InputError(f"{name} must be above 0")
-        for name in ("seed", "w_l1", "w_l2", "w_text", "w_colour", "w_vgg", "w_ocr", "w_gan", "gan_start"):
+        for name in (
+            "seed",
+            "collage_share",
+            "w_l1",
+            "w_l2",
+            "w_text",
+            "w_colour",
+            "w_vgg",
+            "w_ocr",
+            "w_gan",
+            "gan_start",
+        ):
             if not getattr(self, name) >= 0:
                 raise InputError(f"{name} must be 0 or more")
         if not self.crop <= self.short_side[0] <= self.short_side[1]:
@@ -62,6 +74,7 @@ _PAPER = TokenizerSettings(
     crop=384,
     short_side=(384, 384),
     sampling="paper",
+    collage_share=0,
     w_l1=1,
     w_l2=0,
     w_text=0,
