@@ -57,12 +57,12 @@ def chaos(scratch: Path) -> None:
     files[::50] = [dice.choice((b"", b"<html>", data[: len(data) // 2])) for data in files[::50]]
     command = [*PAPERPARTS, "parse", lay_out(scratch / "in", files), "--workers", "2", "--time-limit", "5", "--out"]
     memory = watched(command, scratch / "calm")
-    faults = Counter[str]()
+    struck = set()
     for papers_done in (500, 1000, 1500, None):
         watched(command, scratch / "chaos", dice, papers_done)
-        lines = (scratch / "chaos/status.jsonl").read_text()
-        faults.update(crashes=lines.count("crashed"), hangs=lines.count("more than the limit"))
-    print(f"After three kills, {len(statuses(scratch / 'chaos'))} of {len(files)} inputs have a status; {dict(faults)}")
+        struck.update(re.findall(".*(?:crashed|more than the limit).*", (scratch / "chaos/status.jsonl").read_text()))
+    print(f"After three kills, {len(statuses(scratch / 'chaos'))} of {len(files)} inputs have a status")
+    print(f"{len(struck)} papers met a crash or a hang")
     watched(command, scratch / "chaos")
     print("Identical to the undisturbed run:", digests(scratch / "chaos") == digests(scratch / "calm"))
     print(Counter(line["status"] for line in statuses(scratch / "chaos")))

@@ -57,7 +57,7 @@ def test_an_address_where_nothing_answers(example, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         result = run("parse", example, "--out", tmp_path, "--ray", f"127.0.0.1:{closed.getsockname()[1]}")
-    assert result.returncode == 1 and "no Ray cluster answers" in result.stderr and "Traceback" not in result.stderr
+    assert result.returncode == 1 and "cannot join a Ray cluster" in result.stderr and "Traceback" not in result.stderr
 
 
 def test_usage_reports_are_off():

@@ -2,6 +2,9 @@ import re
 import shutil
 from pathlib import Path
 
+from commands import run
+from networks import diagram
+
 import paperparts
 
 ROOT = Path(__file__).parent.parent
@@ -36,3 +39,17 @@ def test_the_dataset_examples_run(example, tmp_path, monkeypatch, capsys):
     Path("filters.toml").write_text(example_in("dataset.md", "toml"), encoding="utf-8")
     settings = paperparts.DatasetSettings(filters="filters.toml")
     assert paperparts.build_dataset("out", "figures", settings).filters.drop == ("ergebnis",)
+
+
+def test_the_tokenizer_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(example_in("tokenizer.md", "python"), {})
+    assert capsys.readouterr().out == "(1, 25, 38) 16128\n"
+    Path("figures").mkdir()
+    diagram().save("figures/diagram.png")
+    Path("run.toml").write_text(example_in("tokenizer-training.md", "toml"))
+    assert run("train", "tokenizer", "--preset", "run.toml", "--out", "run").returncode == 0
+    result = run(
+        "evaluate", "tokenizer", "figures", "--out", "scores", "--model", "run", "--skip", "lpips", "ocr-sim", "fid"
+    )
+    assert result.returncode == 0 and "Words, of 6" in result.stdout and "0.66" in result.stdout

@@ -29,8 +29,8 @@ class RayPool:
             if self._connected_here:
                 _knock(cluster.address)
                 ray.init(cluster.address, log_to_driver=False, logging_level=logging.ERROR)
-        except (OSError, ValueError) as error:
-            raise SetupError(f"no Ray cluster answers at {cluster.address}: {error}") from error
+        except (OSError, ValueError, ray.exceptions.RayError) as error:
+            raise SetupError(f"cannot join a Ray cluster at {cluster.address}: {error}") from error
         for stale in cluster.shared.glob(f"{_PROOF}*"):
             stale.unlink()
         self._proof = cluster.shared.absolute() / f"{_PROOF}{uuid.uuid4().hex}"
