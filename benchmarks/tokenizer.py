@@ -20,7 +20,7 @@ from paperparts.weights.downloads import from_hub
 
 FOLDER = ENVIRONMENTS.parent / "tokenizer"
 FIGURES, MAX_ASPECT = 150, 3.5  # a wider figure has large letters at this size, and would flatter every row
-MODELS = ("default", "compact", "webp:5", "avif:20", "avif:0", "jpeg:90", "sd-vae")
+MODELS = ("default", "compact", "webp:5", "avif:20", "jpeg:90", "sd-vae")
 
 
 def figures(data: Path) -> Path:

@@ -73,8 +73,8 @@ def main(craft: str, scratch: Path) -> None:
         for number in range(count):
             diagram(text_size=10 + number / 10).resize(size).save(folder / f"{number}.png", compress_level=1)
         costs = [measure([*PAPERPARTS, command, folder, "--out", folder / command]) for command in ("encode", "decode")]
-        rows.append([name, *(f"{cost.cpu_seconds:.1f} s, {cost.peak_megabytes:.0f} MB" for cost in costs)])
-    print_table(["Input", "`encode`", "`decode`"], rows)
+        rows.append([name, *(cost.cpu_seconds for cost in costs)])
+    print_table(["CPU-seconds", "`encode`", "`decode`"], rows)
 
 
 if __name__ == "__main__":
