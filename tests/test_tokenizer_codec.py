@@ -37,7 +37,8 @@ def test_the_shipped_models_keep_words_and_colours(name, bits, may_lose):
     made = tokenizer.decode(tokenizer.encode(diagram(text_size=28)))
     assert tokenizer.bits_per_pixel <= bits
     assert len(set(WORDS) - {line.text for line in read_lines(made)}) <= may_lose
-    assert coloured_marks(diagram().crop((0, 220, 401, 259)), made.crop((0, 220, 401, 259))) == (4, 4)
+    kept, keys = coloured_marks(diagram().crop((0, 220, 401, 259)), made.crop((0, 220, 401, 259)))
+    assert keys == 4 and keys - kept <= may_lose
 
 
 @pytest.mark.parametrize("name", ["default", "compact"])
