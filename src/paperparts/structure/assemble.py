@@ -18,7 +18,7 @@ from paperparts.structure.items import split_items
 from paperparts.structure.notices import find_notices
 from paperparts.structure.text import Joiner
 
-_ARXIV_STAMP = re.compile(f"arXiv:({ID_PATTERN})", re.IGNORECASE)
+_ARXIV_STAMP = re.compile(f"arXiv:((?i:{ID_PATTERN}))(?(version)|(?!))")  # unlike a citation, it always has a version
 
 
 def assemble(source: Source, labels: list[str], pages: list[PageContent], areas: list[list[Area]]) -> Document:
