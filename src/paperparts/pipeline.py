@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from paperparts.core.arxiv import read_metadata
+from paperparts.core.arxiv import Metadata, read_metadata
 from paperparts.core.document import Document, Figure, Source, Word
 from paperparts.core.errors import NoTextError
 from paperparts.core.files import printable
@@ -28,10 +28,10 @@ def parse(
     `ocr_figures` also reads the words in raster figures, at about two CPU-seconds a figure.
     """
     with Pdf(Path(path), password) as pdf:
-        return parse_open(pdf, Path(path), load_model(model), ocr_figures)
+        return parse_open(pdf, Path(path), read_metadata(Path(path)), load_model(model), ocr_figures)
 
 
-def parse_open(pdf: Pdf, path: Path, model: LayoutModel, ocr_figures: bool) -> Document:
+def parse_open(pdf: Pdf, path: Path, known: Metadata, model: LayoutModel, ocr_figures: bool) -> Document:
     pages = pdf.contents()
     if all(page.text_source == "none" for page in pages):
         raise NoTextError("no page has a text layer: the PDF is a scan or blank, and scans are not supported yet")
@@ -39,7 +39,6 @@ def parse_open(pdf: Pdf, path: Path, model: LayoutModel, ocr_figures: bool) -> D
         [_trimmed(pdf, number, pages[number], area) for area in found]
         for number, found in enumerate(model.find(pdf, pages))
     ]
-    known = read_metadata(path)
     source = Source(
         printable(path.name), printable(path.resolve()), pdf.sha256, known.arxiv_id, known.licence, known.date
     )

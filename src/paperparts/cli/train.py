@@ -101,7 +101,7 @@ def tokenizer(
 
     Args:
         out: Gets tokenizer.safetensors, a checkpoint, a log and tensorboard/.
-        preset: "default" or "compact", as shipped; "quick"; "paper"; "paper-as-printed"; or a TOML file of settings.
+        preset: "default"; "compact"; "quick"; "paper"; "paper-as-printed"; or a TOML file of settings.
         data: A figure dataset, Paper2Fig100k or any folder of images; may be repeated.
         start_from: Weights to fine-tune: "default", "compact", or a file of paperparts, taming or OCR-VQGAN.
         seed: In place of the preset's.

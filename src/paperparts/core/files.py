@@ -3,7 +3,7 @@
 import os
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -51,6 +51,16 @@ def writing_whole(path: Path, staging: Path | None = None) -> Iterator[BinaryIO]
 def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
     with writing_whole(path, staging) as file:
         file.write(data)
+
+
+def cached_json(path: Path, kind: type[T], compute: Callable[[], T]) -> T:
+    """What the file holds; if it is missing or damaged, what `compute` gives, which is then kept in it."""
+    with suppress(InputError):
+        return read_json(path, kind)
+    value = compute()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, msgspec.json.encode(value))
+    return value
 
 
 def _decoded(path: Path, decode: Callable[[str], T]) -> T:

@@ -72,7 +72,9 @@ def parse_many(
         names = FolderNames(out)
         jobs = (_Job(path, path.absolute(), out.absolute() / names.name_for(path)) for path in paths)
         progress(0, len(paths))
-        with closing(run_jobs(parse, jobs, workers, limits, cluster=Cluster(ray, out) if ray else None)) as outcomes:
+        with closing(
+            run_jobs(parse, jobs, workers, limits, cluster=Cluster(ray, staging) if ray else None)
+        ) as outcomes:
             for job, outcome in outcomes:
                 given, real = printable(job.given), real_path(job.path)
                 statuses[job.given] = (
@@ -101,7 +103,7 @@ def _parse_into(settings: _Settings, job: _Job) -> Receipt:
             return earlier
         outputs |= set(earlier.outputs)  # so that the folder neither loses a file nor mixes two runs
     with Pdf(path, settings.password) as pdf, tempfile.TemporaryDirectory(dir=settings.staging) as staging:
-        document = parse_open(pdf, path, model, settings.ocr_figures)
+        document = parse_open(pdf, path, metadata, model, settings.ocr_figures)
         if "coco" in outputs:
             write_page_images(pdf, Path(staging, folder.name), settings.dpi)
         write_outputs(document, pdf, Path(staging, folder.name), outputs, settings.dpi)

@@ -3,7 +3,6 @@
 import logging
 import os
 import socket
-import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
@@ -19,7 +18,6 @@ with needing_extra("ray"):
     import ray
 
 _ATTEMPTS = 10  # for a job whose node is lost
-_PROOF = ".shared-"
 
 
 class RayPool:
@@ -31,10 +29,7 @@ class RayPool:
                 ray.init(cluster.address, log_to_driver=False, logging_level=logging.ERROR)
         except (OSError, ValueError, ray.exceptions.RayError) as error:
             raise SetupError(f"cannot join a Ray cluster at {cluster.address}: {error}") from error
-        for stale in cluster.shared.glob(f"{_PROOF}*"):
-            stale.unlink()
-        self._proof = cluster.shared.absolute() / f"{_PROOF}{uuid.uuid4().hex}"
-        self._proof.touch()
+        self._proof = cluster.staging
         self._remote = ray.remote(num_cpus=1, max_retries=_ATTEMPTS)(_on_node)
 
     def cores(self) -> int:
@@ -56,7 +51,6 @@ class RayPool:
     def close(self) -> None:
         if self._connected_here:
             ray.shutdown()
-        self._proof.unlink(missing_ok=True)
 
 
 def _knock(address: str) -> None:

@@ -32,7 +32,7 @@ class Limits:
 @dataclass(frozen=True)
 class Cluster:
     address: str  # Ray's
-    shared: Path  # a folder that every node must see at this path
+    staging: Path  # from `claim_folder`; its name is new, so a node that sees it shares the output folder
 
 
 NO_LIMITS = Limits()

@@ -69,7 +69,7 @@ def synthesize(
         if settings.formulas and not material.formulas:
             raise InputError(f"{settings.formulas} has no formula that compiles; put one on each line, in UTF-8")
         (scratch / _MATERIAL_FILE).write_bytes(msgspec.json.encode(material))  # too large to send with every job
-        add, cluster = partial(_add_paper, store, _anchored(settings), scratch), Cluster(ray, out) if ray else None
+        add, cluster = partial(_add_paper, store, _anchored(settings), scratch), Cluster(ray, scratch) if ray else None
         with closing(run_jobs(add, missing, workers, cluster=cluster)) as outcomes:
             for done, (number, outcome) in enumerate(outcomes, start=papers - len(missing) + 1):
                 if isinstance(outcome, Failure):

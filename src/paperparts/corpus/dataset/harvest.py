@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +12,7 @@ from PIL import Image
 
 from paperparts.core.arxiv import licence_name
 from paperparts.core.document import Document, Figure
-from paperparts.core.errors import InputError
-from paperparts.core.files import read_json, write_whole
+from paperparts.core.files import cached_json
 from paperparts.corpus.crops import figure_picture, word_boxes
 from paperparts.corpus.dataset.duplicates import Fingerprint
 from paperparts.corpus.dataset.filters import Drop, Filters
@@ -115,13 +114,13 @@ def _judge_paper(paper: Paper, document: Document, settings: DatasetSettings) ->
 def _ocr_words(picture: Image.Image, known: list[Label], cache: Path) -> list[Label]:
     """OCR is nearly all of a run's time, so its results outlast a stop or a change of settings."""
     key = hashlib.sha256(picture.tobytes() + msgspec.json.encode([picture.size, known])).hexdigest()
-    path = cache / key[:2] / f"{key}.json"
-    with suppress(InputError):
-        return read_json(path, list[Label])
-    words = [Label(text, box, "ocr", score) for text, box, score in read_words(picture, [word.box for word in known])]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, msgspec.json.encode(words))
-    return words
+
+    def read() -> list[Label]:
+        return [
+            Label(text, box, "ocr", score) for text, box, score in read_words(picture, [word.box for word in known])
+        ]
+
+    return cached_json(cache / key[:2] / f"{key}.json", list[Label], read)
 
 
 def _row(name: str, paper: Paper, document: Document, figure: Figure, words: list[Label], aspect: float) -> Row:

@@ -6,7 +6,7 @@ from typing import Literal
 from paperparts.core.arxiv import licence_names
 from paperparts.core.errors import InputError
 from paperparts.corpus.outputs import check_dpi
-from paperparts.formats.figures.any_format import FormatName
+from paperparts.formats.figures.rows import FormatName
 
 
 @dataclass(frozen=True, kw_only=True)

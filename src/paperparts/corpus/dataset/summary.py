@@ -12,8 +12,8 @@ from paperparts.corpus.dataset.filters import Filters
 from paperparts.corpus.dataset.harvest import Dropped
 from paperparts.corpus.dataset.papers import Paper
 from paperparts.corpus.dataset.settings import DatasetSettings
-from paperparts.formats.figures.any_format import SHARD_SUFFIXES
 from paperparts.formats.figures.rows import Sample
+from paperparts.formats.figures.shards import SHARD_SUFFIXES
 from paperparts.formats.html import template
 
 SUMMARY_FILE = "dataset.json"

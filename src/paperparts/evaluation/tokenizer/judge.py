@@ -2,19 +2,16 @@
 
 import hashlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
 import numpy as np
 import torch
 from msgspec import Struct
 from PIL import Image, ImageOps
 
-from paperparts.core.errors import InputError
-from paperparts.core.files import read_json, write_whole
+from paperparts.core.files import cached_json
 from paperparts.core.version import VERSION
 from paperparts.evaluation.tokenizer.candidates import Candidate
 from paperparts.evaluation.tokenizer.fid import Inception
@@ -53,7 +50,6 @@ class Judge:
         self._inception_path = settings.inception
         self._readers = {} if "words" in skip else {"": read_lines}
         self._readers |= {" (Tesseract)": read_with_tesseract} if settings.tesseract else {}
-        folder.mkdir(parents=True, exist_ok=True)
 
     @torch.inference_mode()
     def judge(self, real: Image.Image, candidates: list[Candidate]) -> list[tuple[Image.Image, Verdict]]:
@@ -112,10 +108,7 @@ class Judge:
 
     def _kept(self, subject: str, measure: str, kind: type[T], compute: Callable[[], T]) -> T:
         path = self._folder / hashlib.sha256(f"{VERSION} {subject} {measure}".encode()).hexdigest()[:32]
-        with suppress(InputError):
-            return read_json(path, kind)
-        write_whole(path, msgspec.json.encode(value := compute()))
-        return value
+        return cached_json(path, kind, compute)
 
 
 def _square(picture: Image.Image) -> Image.Image:

@@ -3,17 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import Literal, Protocol, cast
+from typing import Protocol, cast
 
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable
 from paperparts.formats.figures.paper2fig import listing
-from paperparts.formats.figures.rows import SPLITS, Row, Sample, Split
-from paperparts.formats.figures.shards import shards_in
+from paperparts.formats.figures.rows import SPLITS, FormatName, Row, Sample, Split
+from paperparts.formats.figures.shards import SHARD_SUFFIXES, shards_in
 from paperparts.reading.images import files_in
-
-FormatName = Literal["paper2fig", "parquet", "webdataset"]
-SHARD_SUFFIXES: dict[FormatName, str] = {"parquet": ".parquet", "webdataset": ".tar"}
 
 
 class Format(Protocol):

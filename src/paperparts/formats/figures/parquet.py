@@ -9,13 +9,13 @@ import msgspec
 
 from paperparts.core.errors import InputError, needing_extra
 from paperparts.formats.figures.rows import Row, Sample, Split
-from paperparts.formats.figures.shards import shards_in, write_shards
+from paperparts.formats.figures.shards import SHARD_SUFFIXES, shards_in, write_shards
 
 with needing_extra("data"):
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-_SUFFIX = ".parquet"
+_SUFFIX = SHARD_SUFFIXES["parquet"]
 _GROUP_ROWS = 100
 _WORD = pa.struct(
     {"text": pa.string(), "box": pa.list_(pa.float64()), "source": pa.string(), "confidence": pa.float64()}

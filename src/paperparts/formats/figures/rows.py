@@ -7,6 +7,7 @@ from msgspec import Struct
 from paperparts.core.document import WordSource
 from paperparts.core.geometry import Box
 
+FormatName = Literal["paper2fig", "parquet", "webdataset"]
 Split = Literal["train", "test"]
 SPLITS: tuple[Split, ...] = ("train", "test")
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
-from paperparts.formats.figures.rows import SPLITS, Sample, Split
+from paperparts.formats.figures.rows import SPLITS, FormatName, Sample, Split
 
 SHARD_FOLDER = "data"
+SHARD_SUFFIXES: dict[FormatName, str] = {"parquet": ".parquet", "webdataset": ".tar"}
 _SHARD_BYTES = 500_000_000
 
 Shard = AbstractContextManager[Callable[[Sample], None]]  # gives the function that adds a sample

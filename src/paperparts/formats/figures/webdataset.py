@@ -10,9 +10,9 @@ import msgspec
 
 from paperparts.core.errors import InputError
 from paperparts.formats.figures.rows import Row, Sample, Split
-from paperparts.formats.figures.shards import shards_in, write_shards
+from paperparts.formats.figures.shards import SHARD_SUFFIXES, shards_in, write_shards
 
-_SUFFIX = ".tar"
+_SUFFIX = SHARD_SUFFIXES["webdataset"]
 
 
 def write(samples: Iterable[Sample], folder: Path) -> None:
