@@ -23,6 +23,8 @@ test: .venv/dev tex
 weights: .venv/dev tex
 	$(BIN)/paperparts train lines --out build/lines
 	cp build/lines/lines.onnx src/paperparts/layout/lines.onnx
+	$(BIN)/paperparts train lines --preset scans --out build/scans
+	cp build/scans/lines.onnx src/paperparts/layout/scans.onnx
 
 # PAPERS is a folder of real PDFs. Tokens are tied to their weights, so a released model is never replaced.
 FIGURES := --data build/figures/real --data build/figures/made

@@ -21,7 +21,7 @@ VARIANTS = {
 
 
 def main(data: Path, synthetic: Path, steps: int, seeds: int) -> None:
-    classes, examples = read_examples([synthetic], 0, None, no_progress)
+    classes, examples = read_examples([synthetic], paperparts.LineSettings(), None, no_progress)
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         sets = validation_set(data, Path(scratch)), data / "test/coco.json"

@@ -17,7 +17,7 @@ def document_of(*pages, **options):
         contents = pdf.contents()
     for page, parts in zip(contents, pages, strict=True):
         areas.append([_area(label, content, page, options) for label, content in parts if label])
-    return assemble(Source("test.pdf", "test.pdf", "0"), list(Label), contents, areas)
+    return assemble(Source("test.pdf", "test.pdf", "0"), "point", list(Label), contents, areas)
 
 
 def _area(label, content, page, options):

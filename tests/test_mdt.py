@@ -17,7 +17,7 @@ from paperparts.core.geometry import Box
 from paperparts.mdt.architecture import Detector
 from paperparts.mdt.areas import areas_of
 from paperparts.mdt.cascade import Cascade, matched, pool
-from paperparts.mdt.network import Mdt, read_detector
+from paperparts.mdt.network import Mdt, read_detector, start_from, write_detector
 from paperparts.mdt.pages import IGNORED, Boxes, Page, position_of
 from paperparts.mdt.text import BoxTexts, texts_in
 from paperparts.runs.jobs import no_progress
@@ -133,6 +133,21 @@ def test_overlapping_boxes_share_no_line():
     assert [(area.label, len(area.lines)) for area in areas] == [("Text", 2), ("Title", 1)] and areas[
         1
     ].box == page.lines[2].box
+
+
+def test_words_in_no_box_are_kept_but_a_running_head_is_not():
+    page = read(rows(72, 40, "running head") + rows(72, 200, "first line", "other line") + rows(72, 300, "third line"))
+    assert [(area.label, len(area.lines)) for area in areas_of(page, [])] == [("Text", 2), ("Text", 1)]
+
+
+def test_another_variant_starts_where_the_plain_one_ended(tiny, tmp_path):
+    plain, full = (Mdt(tiny.as_variant(name).network, ["Text", "Title"]).eval() for name in ("dit", "mdt"))
+    write_detector(tmp_path / "plain.safetensors", plain)
+    start_from(tmp_path / "plain.safetensors", full)
+    pixels, page = torch.rand(1, 3, 96, 64), Page((96, 60), 0.5, ["word"], torch.tensor([[12.0, 12, 30, 18]]))
+    torch.testing.assert_close(full.detect(pixels, [page]), plain.detect(pixels, [page]))
+    start_from(tmp_path / "plain.safetensors", other := Mdt(tiny.network, ["Stamp"]))
+    torch.testing.assert_close(other.pyramid.state_dict(), plain.pyramid.state_dict())
 
 
 def test_the_places_of_publaynets_and_doclaynets_pages(tmp_path):

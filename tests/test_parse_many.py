@@ -29,7 +29,7 @@ def test_each_bad_file_gets_its_cause_while_the_others_finish(example, tmp_path)
         "truncated": example.read_bytes()[:20000],
         "locked": locked(),
         "HTML": b"<html><body>403</body></html>",
-        "scan": build(SCAN, **WITH_IMAGE),
+        "blank": build(SCAN, **WITH_IMAGE),
     }
     for cause, data in bad.items():
         (tmp_path / f"{cause}.pdf").write_bytes(data)

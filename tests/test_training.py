@@ -55,5 +55,5 @@ def test_a_paper_in_two_data_files_gives_the_pages_of_both(synthetic, tmp_path):
     for file, page in zip(files, pages, strict=True):
         boxes = [box for box in coco["annotations"] if box["image_id"] == page["id"]]
         file.write_text(json.dumps(coco | {"images": [page], "annotations": boxes}))
-    _, examples = read_examples(files, 0, 1, no_progress)
+    _, examples = read_examples(files, paperparts.LineSettings(), 1, no_progress)
     assert [example.is_front_page for example in examples] == [True, False]

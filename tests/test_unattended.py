@@ -15,9 +15,11 @@ from pdfs import build, mutated, rectangle, small_paper, text
 
 import paperparts
 from paperparts.core.errors import InputError
+from paperparts.core.files import MAX_BYTES
 from paperparts.layout.model import SHIPPED_WEIGHTS
 from paperparts.reading import glyphs, objects
-from paperparts.reading.pdf import MAX_BYTES, MAX_PAGES, Pdf
+from paperparts.reading.paper import MAX_PAGES
+from paperparts.reading.pdf import Pdf
 
 
 def written_at(out):
@@ -107,7 +109,7 @@ def test_files_past_a_limit_are_refused(tmp_path):
     (tmp_path / "wide.pdf").write_bytes(build(text(72, 100, "x"), page_entries="/MediaBox [0 0 20000 792]"))
     assert [status.reason for status in paperparts.parse_many(tmp_path, tmp_path / "out")] == [
         "the file has 1,001 MB; the limit is 1,000",
-        "the PDF has 5,001 pages; the limit is 5,000",
+        "it has 5,001 pages; the limit is 5,000",
         "it is not a regular file",
         "page 1 is empty or over 14,400 points long",
     ]

@@ -48,11 +48,15 @@ def _rapid_layout():
 
 
 def rapid_layout_pages(pdf):
+    import cv2
     import pypdfium2
 
-    scale = 100 / 72
-    for page in pypdfium2.PdfDocument(pdf):
-        found = _rapid_layout()(page.render(scale=scale).to_numpy())
+    scale = 100 / 72 if pdf.endswith(".pdf") else 1
+    pictures = (
+        (page.render(scale=scale).to_numpy() for page in pypdfium2.PdfDocument(pdf)) if scale > 1 else [cv2.imread(pdf)]
+    )
+    for picture in pictures:
+        found = _rapid_layout()(picture)
         yield [
             [label, [float(edge) / scale for edge in box], float(score), ""]
             for label, box, score in zip(found.class_names, found.boxes, found.scores, strict=True)

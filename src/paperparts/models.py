@@ -6,14 +6,14 @@ from typing import Protocol
 
 from paperparts.core.page import Area, PageContent
 from paperparts.layout.model import SHIPPED_WEIGHTS, LineModel
-from paperparts.reading.pdf import Pdf
+from paperparts.reading.paper import OpenPaper
 
 
 class LayoutModel(Protocol):
     labels: list[str]
     sha256: str
 
-    def find(self, pdf: Pdf, pages: list[PageContent]) -> list[list[Area]]:
+    def find(self, paper: OpenPaper, pages: list[PageContent]) -> list[list[Area]]:
         """The areas of each page of a paper."""
 
 

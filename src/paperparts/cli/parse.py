@@ -19,24 +19,26 @@ def parse(
     workers: int | None = None,
     model: Path | None = None,
     ocr_figures: Annotated[bool, Parameter(negative=())] = False,
+    folder_as_paper: Annotated[bool, Parameter(negative=())] = False,
     password: Annotated[str | None, Parameter(env_var="PAPERPARTS_PASSWORD")] = None,
     ray: str | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> None:
-    """Turn PDFs into layout, Markdown and figures. Run it again to go on after a stop.
+    """Turn PDFs and scans into layout, Markdown and figures. Run it again to go on after a stop.
 
     Args:
-        inputs: PDF files, or folders to search for them.
+        inputs: PDF, PNG, JPEG or TIFF files, or folders to search for them.
         out: Gets a folder for each paper, and status.jsonl.
         to: What to write, parted by commas: json, md, images, vectors, html, coco, docling.
         dpi: Of the figure images, and of the page images for coco.
         workers: Processes. By default, one for each core.
         model: Weights from `train lines` or `train mdt`, in place of the shipped ones.
         ocr_figures: Read the words in raster figures too, at about two CPU-seconds a figure.
+        folder_as_paper: Take the images in each folder as the pages of one paper, in the order of their names.
         password: For the PDFs that are locked.
         ray: The address of a Ray cluster to run on, whose nodes all see the inputs and `out`.
-        time_limit: Seconds for one paper.
+        time_limit: Seconds for one paper. Each scanned page adds a tenth.
         memory_limit: Gigabytes for one paper.
     """
     with progress_bars() as bar:
@@ -47,6 +49,7 @@ def parse(
             dpi=dpi,
             model=model,
             ocr_figures=ocr_figures,
+            folder_as_paper=folder_as_paper,
             workers=workers,
             password=password,
             ray=ray,

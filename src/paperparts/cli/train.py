@@ -33,7 +33,7 @@ def lines(
 
     Args:
         out: Gets lines.onnx, a checkpoint and a log.
-        preset: "default", which gave the shipped weights; "quick"; or a TOML file of settings.
+        preset: "default" or "scans", which gave the shipped weights; "quick"; or a TOML file of settings.
         data: A COCO file to train on, in place of newly generated papers; may be repeated.
         seed: In place of the preset's.
         steps: In place of the preset's.
@@ -55,6 +55,7 @@ def mdt(
     variant: mdt_settings.Variant | None = None,
     data: list[Path] | None = None,
     images: str | None = None,
+    start_from: str | None = None,
     seed: int | None = None,
     steps: int | None = None,
     workers: int | None = None,
@@ -69,6 +70,7 @@ def mdt(
         variant: With neither text nor page position, with text, with position, or with both.
         data: A COCO file to train on; may be repeated.
         images: The folder of its images, if they are not beside it.
+        start_from: The mdt.safetensors of an earlier run, of any variant and any classes.
         seed: In place of the preset's.
         steps: In place of the preset's.
         workers: Processes that read the pages' words. By default, one for each core.
@@ -77,7 +79,12 @@ def mdt(
 
     settings = load_settings(preset, mdt_settings.PRESETS, mdt_settings.PATHS)
     settings = _changed(
-        settings.as_variant(variant) if variant else settings, data, images=images, seed=seed, steps=steps
+        settings.as_variant(variant) if variant else settings,
+        data,
+        images=images,
+        start_from=start_from,
+        seed=seed,
+        steps=steps,
     )
     with progress_bars() as bar:
         weights = train_mdt(out, settings, workers=workers, stage=bar)

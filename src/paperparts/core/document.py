@@ -1,6 +1,6 @@
 """A parsed paper. `document.json` is exactly this; docs/output.md describes it.
 
-Boxes are in points from the top left of the displayed page, and pages count from 0.
+Boxes are in their page's unit, from the top left of the displayed page, and pages count from 0.
 """
 
 import re
@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from paperparts.core.geometry import Box
-from paperparts.core.page import TextSource
+from paperparts.core.page import TextSource, Unit
 
 FORMAT_VERSION = 1
 BULLET = re.compile(r"[•◦▪■●○‣▷►∙—\ufffd]\s?|[·*∗–−-]\s")  # a list item's text keeps it
@@ -46,10 +46,11 @@ class Region(Struct, frozen=True):
 class Page(Struct, frozen=True):
     width: float
     height: float
-    unit: Literal["point", "pixel"]
+    unit: Unit
     text_source: TextSource
     regions: list[Region]  # in reading order
     quarter_turns: int = 0  # clockwise, to make its text upright
+    skew: float = 0  # degrees clockwise, after those, to make a scan's rows level
 
 
 class Place(Struct, frozen=True):

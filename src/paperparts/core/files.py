@@ -1,6 +1,7 @@
 """Reading typed files with errors that name the file, and writing files that are whole or absent."""
 
 import os
+import stat
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,10 +14,24 @@ from paperparts.core.errors import InputError
 
 T = TypeVar("T")
 
+MAX_BYTES = 1_000_000_000
+
 
 def printable(path: Path | str) -> str:
     """A file name may hold bytes that are not UTF-8, which JSON cannot."""
     return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def read_whole(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # a pipe or a device might never end
+            raise InputError("it is not a regular file")
+        if status.st_size > MAX_BYTES:
+            raise InputError(f"the file has {status.st_size / 1e6:,.0f} MB; the limit is {MAX_BYTES / 1e6:,.0f}")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}") from error
 
 
 def read_text(path: Path) -> str:

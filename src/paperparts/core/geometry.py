@@ -91,6 +91,14 @@ def turned(boxes: Floats, quarter_turns: int, width: float, height: float) -> Fl
     return boxes
 
 
+def rotated(boxes: Floats, degrees: float, width: float, height: float) -> Floats:
+    """The boxes around where boxes land when their page is turned clockwise about its middle, and keeps its size."""
+    cos, sin, middle = np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), np.array([width, height]) / 2
+    turn = np.array([[cos, sin], [-sin, cos]])
+    centre, reach = (centres(boxes) - middle) @ turn + middle, (boxes[:, 2:] - boxes[:, :2]) / 2 @ np.abs(turn)
+    return np.hstack([centre - reach, centre + reach])
+
+
 def centres(boxes: Floats) -> Floats:
     return (boxes[:, :2] + boxes[:, 2:]) / 2
 

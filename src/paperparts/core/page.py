@@ -1,5 +1,6 @@
 """What is on a page, as a reader finds it and as a layout model groups it."""
 
+import math
 from enum import IntEnum, IntFlag
 from itertools import pairwise
 from typing import Literal
@@ -9,10 +10,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from paperparts.core.arrays import Floats
-from paperparts.core.geometry import Box, as_array, as_boxes, turned
+from paperparts.core.geometry import Box, as_array, as_boxes, rotated, turned
 
 # "ocr_layer" is the invisible text that a scanner left under a page image.
-TextSource = Literal["pdf", "ocr_layer", "none"]
+TextSource = Literal["pdf", "ocr_layer", "ocr", "none"]
+Unit = Literal["point", "pixel"]
+
+_USUAL_AREA = 612 * 792  # square points
+
+
+def zoom_of(width: float, height: float) -> float:
+    """A scan's stated size is often wrong, so its points are those of a usual page: this many of its units each."""
+    return math.sqrt(width * height / _USUAL_AREA)
+
+
+def units_per_point(unit: Unit, width: float, height: float) -> float:
+    """What a resolution in dpi means for a page."""
+    return zoom_of(width, height) if unit == "pixel" else 1
 
 
 class Style(IntFlag):
@@ -79,14 +93,23 @@ class PageContent(Struct, frozen=True):
     lines: list[Line]
     graphics: list[Graphic]
     rules: Floats  # (rules, 4): every thin straight stroke, such as a fraction's bar or a cell's border
+    skew: float = 0  # degrees clockwise, after the turns, that made a scan's rows level
+    zoom: float = 1  # units of the displayed page for each point of this one
+
+    @property
+    def is_scan(self) -> bool:
+        return self.text_source in ("ocr", "ocr_layer")
 
     @property
     def displayed_size(self) -> tuple[float, float]:
-        return (self.height, self.width) if self.quarter_turns % 2 else (self.width, self.height)
+        width, height = self.width * self.zoom, self.height * self.zoom
+        return (height, width) if self.quarter_turns % 2 else (width, height)
 
     def to_displayed(self, box: Box) -> Box:
-        if self.quarter_turns:
-            box = as_boxes(turned(as_array([box]), -self.quarter_turns, self.width, self.height))[0]
+        if self.quarter_turns or self.skew or self.zoom != 1:
+            size = self.width, self.height
+            boxes = rotated(as_array([box]), -self.skew, *size).clip(0, size * 2) if self.skew else as_array([box])
+            box = as_boxes(turned(boxes, -self.quarter_turns, *size) * self.zoom)[0]
         return box.rounded()
 
     def words(self) -> tuple[list[str], Floats]:
@@ -98,7 +121,8 @@ class PageContent(Struct, frozen=True):
         return any(graphic.kind == GraphicKind.IMAGE and box.overlap(graphic.box) for graphic in self.graphics)
 
     def from_displayed(self, box: Box) -> Box:
-        return as_boxes(turned(as_array([box]), self.quarter_turns, *self.displayed_size))[0]
+        boxes = turned(as_array([box]), self.quarter_turns, *self.displayed_size) / self.zoom
+        return as_boxes(rotated(boxes, self.skew, self.width, self.height) if self.skew else boxes)[0]
 
 
 class Area(Struct, frozen=True):

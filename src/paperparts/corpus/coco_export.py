@@ -11,18 +11,18 @@ from paperparts.core.files import writing_whole
 from paperparts.core.labels import IGNORE
 from paperparts.formats import coco
 from paperparts.formats.document_json import load
-from paperparts.reading.pdf import Pdf
+from paperparts.reading.paper import OpenPaper
 
 COCO_FOLDER = "coco"
 
 
-def write_page_images(pdf: Pdf, folder: Path, dpi: int) -> None:
+def write_page_images(paper: OpenPaper, folder: Path, dpi: int) -> None:
     """`folder` is the paper's own."""
-    for page in range(pdf.page_count):
+    for page in range(paper.page_count):
         path = _image_path(folder, page)
         path.parent.mkdir(parents=True, exist_ok=True)
         with writing_whole(path) as file:
-            pdf.render(page, dpi).save(file, "JPEG", quality=85)
+            paper.render(page, dpi).save(file, "JPEG", quality=85)
 
 
 def write_annotations(out: Path) -> None:

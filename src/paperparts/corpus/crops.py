@@ -8,21 +8,22 @@ from PIL import Image
 from paperparts.core.document import Document, Figure, Place
 from paperparts.core.files import write_whole
 from paperparts.core.geometry import Box, as_array, turned
+from paperparts.core.page import units_per_point
 from paperparts.reading.images import to_png
-from paperparts.reading.pdf import Pdf
+from paperparts.reading.paper import OpenPaper
 from paperparts.reading.window import Window
 
 _MARGIN = 2  # points, so that no stroke is cut
 
 
-def crop(pdf: Pdf, document: Document, place: Place, dpi: int) -> Image.Image:
-    picture = pdf.render(place.page, dpi, _with_margin(document, place))
+def crop(paper: OpenPaper, document: Document, place: Place, dpi: int) -> Image.Image:
+    picture = paper.render(place.page, dpi, _with_margin(document, place))
     return picture.rotate(-90 * document.pages[place.page].quarter_turns, expand=True)
 
 
-def figure_picture(pdf: Pdf, document: Document, figure: Figure, dpi: int) -> Image.Image:
+def figure_picture(paper: OpenPaper, document: Document, figure: Figure, dpi: int) -> Image.Image:
     """The parts of one that runs over several pages stand one under another."""
-    parts = [crop(pdf, document, place, dpi) for place in figure.places]
+    parts = [crop(paper, document, place, dpi) for place in figure.places]
     if len(parts) == 1:
         return parts[0]
     whole, top = (Image.new("RGB", (max(part.width for part in parts), sum(part.height for part in parts)), "white"), 0)
@@ -32,10 +33,10 @@ def figure_picture(pdf: Pdf, document: Document, figure: Figure, dpi: int) -> Im
     return whole
 
 
-def vector_of(pdf: Pdf, document: Document, figure: Figure) -> bytes:
+def vector_of(paper: OpenPaper, document: Document, figure: Figure) -> bytes:
     """A PDF with a page for each of its parts."""
     places = figure.places
-    return pdf.excerpt(
+    return paper.excerpt(
         *((each.page, _with_margin(document, each), document.pages[each.page].quarter_turns) for each in places)
     )
 
@@ -45,7 +46,9 @@ def word_boxes(document: Document, figure: Figure, dpi: int) -> list[Box]:
     boxes, top = [word.box for word in figure.words], 0
     distances = [float("inf")] * len(boxes)  # two parts may be on one page; the nearer has the word
     for place in figure.places:
-        window, turns = Window.around(_with_margin(document, place), dpi), document.pages[place.page].quarter_turns
+        page = document.pages[place.page]
+        window = Window.around(_with_margin(document, place), dpi / units_per_point(page.unit, page.width, page.height))
+        turns = page.quarter_turns
         for index, word in enumerate(figure.words):
             if word.page == place.page and (distance := max(place.box.gaps(word.box))) < distances[index]:
                 upright = turned(as_array([window.to_pixels(word.box)]), turns, *window.size)[0]

@@ -10,17 +10,18 @@ from pathlib import Path
 from paperparts.core.files import printable
 from paperparts.corpus.coco_export import COCO_FOLDER
 from paperparts.corpus.receipts import RECEIPT_FILE, read_receipt
+from paperparts.reading.page_images import is_page_image
 from paperparts.runs.folders import STAGING
 
 STATUS_FILE = "status.jsonl"
 _LONGEST_NAME = 200  # bytes; file systems allow 255
 
 
-def find_inputs(inputs: Iterable[Path]) -> list[Path]:
-    """Each file once. A folder that holds no PDF stays in the list, so that it is reported."""
+def find_inputs(inputs: Iterable[Path], folder_as_paper: bool = False) -> list[Path]:
+    """Each paper once. A folder that holds none stays in the list, so that it is reported."""
     found: dict[str, Path] = {}
     for given in inputs:
-        for path in (sorted(_pdfs_in(given)) if given.is_dir() else None) or [given]:
+        for path in (sorted(_papers_in(given, folder_as_paper)) if given.is_dir() else None) or [given]:
             found.setdefault(os.path.realpath(path), path)
     return list(found.values())
 
@@ -49,12 +50,16 @@ class FolderNames:
         return name
 
 
-def _pdfs_in(folder: Path) -> Iterator[Path]:
+def _papers_in(folder: Path, folder_as_paper: bool) -> Iterator[Path]:
     unreadable: list[OSError] = []
     for parent, children, files in os.walk(folder, onerror=unreadable.append):
         if RECEIPT_FILE in files or Path(parent).name.startswith(STAGING):  # our own output
             children.clear()
             continue
+        if STATUS_FILE in files and COCO_FOLDER in children:
+            children.remove(COCO_FOLDER)
+        images = [Path(parent, name) for name in files if is_page_image(name)]
+        yield from [Path(parent)] if images and folder_as_paper else images
         # macOS leaves a "._" file of metadata beside each file on foreign disks.
         yield from (Path(parent, name) for name in files if name.lower().endswith(".pdf") and not name.startswith("._"))
     yield from (Path(error.filename) for error in unreadable)

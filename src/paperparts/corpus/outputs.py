@@ -14,13 +14,14 @@ from paperparts.corpus.crops import crop, figure_picture, save_png, vector_of
 from paperparts.formats.document_json import to_json
 from paperparts.formats.markdown import to_markdown
 from paperparts.formats.report import to_html
-from paperparts.reading.pdf import Pdf
+from paperparts.reading.inputs import open_paper
+from paperparts.reading.paper import OpenPaper
 
 DEFAULT_OUTPUTS = ("json", "md", "images")
 OUTPUTS = (*DEFAULT_OUTPUTS, "vectors", "html", "coco", "docling")
 DEFAULT_DPI = 150
 
-_FROM_THE_PDF = {"images", "vectors", "html"}
+_FROM_THE_SOURCE = {"images", "vectors", "html"}
 _MAX_DPI = 1200
 _REPORT_DPI = 110
 
@@ -42,13 +43,13 @@ def check_dpi(dpi: int) -> None:
 
 
 @contextmanager
-def source_pdf(document: Document, password: str | None = None) -> Iterator[Pdf]:
-    if not Path(document.source.path).is_file():
+def source_paper(document: Document, password: str | None = None) -> Iterator[OpenPaper]:
+    if not Path(document.source.path).exists():
         raise InputError(f"its pictures must be cut from {document.source.path}, which is no longer there")
-    with Pdf(Path(document.source.path), password) as pdf:
-        if pdf.sha256 != document.source.sha256:
+    with open_paper(Path(document.source.path), password) as paper:
+        if paper.sha256 != document.source.sha256:
             raise InputError(f"{document.source.path} has changed since it was parsed")
-        yield pdf
+        yield paper
 
 
 def save(
@@ -61,24 +62,26 @@ def save(
 ) -> Document:
     """Write a document's files into `folder`, and return it with the names of its images.
 
-    Pictures are cut from the PDF, which must still be where it was.
+    Pictures are cut from the input, which must still be where it was.
     """
     outputs = checked_outputs(to, dpi)
     if "coco" in outputs:
         raise InputError("coco is one file for a whole run, so only parse_many writes it")
-    with source_pdf(document, password) if outputs & _FROM_THE_PDF else nullcontext() as pdf:
-        return write_outputs(document, pdf, Path(folder), outputs, dpi)
+    with source_paper(document, password) if outputs & _FROM_THE_SOURCE else nullcontext() as paper:
+        return write_outputs(document, paper, Path(folder), outputs, dpi)
 
 
-def write_outputs(document: Document, pdf: Pdf | None, folder: Path, outputs: Collection[str], dpi: int) -> Document:
+def write_outputs(
+    document: Document, paper: OpenPaper | None, folder: Path, outputs: Collection[str], dpi: int
+) -> Document:
     folder.mkdir(parents=True, exist_ok=True)
-    if pdf and "images" in outputs:
-        document = _with_images(document, pdf, folder, dpi)
-    if pdf and "vectors" in outputs:
-        document = _with_vectors(document, pdf, folder)
-    if pdf and "html" in outputs:
-        pages = (pdf.render(page, _REPORT_DPI) for page in range(pdf.page_count))
-        figures = (figure_picture(pdf, document, figure, _REPORT_DPI) for figure in document.figures)
+    if paper and "images" in outputs:
+        document = _with_images(document, paper, folder, dpi)
+    if paper and "vectors" in outputs:
+        document = _with_vectors(document, paper, folder)
+    if paper and "html" in outputs:
+        pages = (paper.render(page, _REPORT_DPI) for page in range(paper.page_count))
+        figures = (figure_picture(paper, document, figure, _REPORT_DPI) for figure in document.figures)
         write_whole(folder / "document.html", to_html(document, pages, figures).encode())
     if "docling" in outputs:
         from paperparts.formats.docling import to_docling
@@ -91,24 +94,24 @@ def write_outputs(document: Document, pdf: Pdf | None, folder: Path, outputs: Co
     return document
 
 
-def _with_images(document: Document, pdf: Pdf, folder: Path, dpi: int) -> Document:
+def _with_images(document: Document, paper: OpenPaper, folder: Path, dpi: int) -> Document:
     """In the order of the blocks, so that each page is loaded once."""
     figures, blocks = {figure.id: figure for figure in document.figures}, []
     for block in document.blocks:
         name = f"{Path(block.id).name}.png"
         if block.id in figures:
             figures[block.id] = replace(figures[block.id], image=f"figures/{name}")
-            save_png(figure_picture(pdf, document, figures[block.id], dpi), folder / "figures" / name, dpi)
+            save_png(figure_picture(paper, document, figures[block.id], dpi), folder / "figures" / name, dpi)
         elif block.role == "formula" and not block.spans:
             block = replace(block, image=f"formulas/{name}")
-            save_png(crop(pdf, document, block.regions[0], dpi), folder / "formulas" / name, dpi)
+            save_png(crop(paper, document, block.regions[0], dpi), folder / "formulas" / name, dpi)
         blocks.append(block)
     return replace(document, figures=list(figures.values()), blocks=blocks)
 
 
-def _with_vectors(document: Document, pdf: Pdf, folder: Path) -> Document:
+def _with_vectors(document: Document, paper: OpenPaper, folder: Path) -> Document:
     figures = [replace(figure, vector=f"figures/{Path(figure.id).name}.pdf") for figure in document.figures]
     for figure in figures:
         (folder / "figures").mkdir(exist_ok=True)
-        write_whole(folder / str(figure.vector), vector_of(pdf, document, figure))
+        write_whole(folder / str(figure.vector), vector_of(paper, document, figure))
     return replace(document, figures=figures)

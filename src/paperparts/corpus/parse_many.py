@@ -1,6 +1,5 @@
-"""Parse files and folders of PDFs in worker processes, here or on a cluster."""
+"""Parse files and folders of papers in worker processes, here or on a cluster."""
 
-import os
 import tempfile
 from collections.abc import Iterable
 from contextlib import closing
@@ -9,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from paperparts.core.arxiv import read_metadata
-from paperparts.core.errors import InputError
 from paperparts.core.files import printable
 from paperparts.core.version import VERSION
 from paperparts.corpus.coco_export import write_annotations, write_page_images
@@ -19,7 +17,7 @@ from paperparts.corpus.receipts import Receipt, Recipe, publish, read_receipt
 from paperparts.corpus.status import Status, status_log
 from paperparts.models import load_model
 from paperparts.pipeline import parse_open
-from paperparts.reading.pdf import Pdf, sha256_of
+from paperparts.reading.inputs import open_paper
 from paperparts.runs.folders import claim_folder
 from paperparts.runs.jobs import Cluster, Failure, Limits, Progress, no_progress
 from paperparts.runs.pool import run_jobs
@@ -54,6 +52,7 @@ def parse_many(
     dpi: int = DEFAULT_DPI,
     model: Path | str | None = None,
     ocr_figures: bool = False,
+    folder_as_paper: bool = False,
     password: str | None = None,
     workers: int | None = None,
     ray: str | None = None,
@@ -61,11 +60,11 @@ def parse_many(
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
     progress: Progress = no_progress,
 ) -> list[Status]:
-    """Parse each PDF into a folder under `out`, unless it is there already. A file that fails gets its reason."""
+    """Parse each paper into a folder under `out`, unless it is there already. A file that fails gets its reason."""
     outputs, limits, out = checked_outputs(to, dpi), Limits(time_limit, memory_limit), Path(out)
     if model is not None:
         load_model(model := Path(model).absolute())  # one error now, not one for every paper
-    paths = find_inputs(map(Path, [inputs] if isinstance(inputs, Path | str) else inputs))
+    paths = find_inputs(map(Path, [inputs] if isinstance(inputs, Path | str) else inputs), folder_as_paper)
     statuses: dict[Path, Status] = {}
     with claim_folder(out) as staging, status_log(out / STATUS_FILE, staging) as record:
         parse = partial(_parse_into, _Settings(outputs, dpi, model, ocr_figures, staging, password))
@@ -91,23 +90,19 @@ def parse_many(
 
 def _parse_into(settings: _Settings, job: _Job) -> Receipt:
     path, folder, outputs = job.path, job.folder, settings.outputs
-    if path.is_dir():
-        raise InputError("the folder holds no PDF files" if os.access(path, os.R_OK) else "the folder cannot be read")
     model, metadata = load_model(settings.model), read_metadata(path)
-
-    def recipe(sha256: str) -> Recipe:
-        return Recipe(sha256, metadata, model.sha256, VERSION, settings.dpi, settings.ocr_figures)
-
-    if (earlier := read_receipt(folder)) and earlier.recipe and earlier.recipe.sha256 == sha256_of(path):
-        if earlier.covers(recipe(earlier.recipe.sha256), outputs, folder.parent):
-            return earlier
-        outputs |= set(earlier.outputs)  # so that the folder neither loses a file nor mixes two runs
-    with Pdf(path, settings.password) as pdf, tempfile.TemporaryDirectory(dir=settings.staging) as staging:
-        document = parse_open(pdf, path, metadata, model, settings.ocr_figures)
-        if "coco" in outputs:
-            write_page_images(pdf, Path(staging, folder.name), settings.dpi)
-        write_outputs(document, pdf, Path(staging, folder.name), outputs, settings.dpi)
+    with open_paper(path, settings.password) as paper:
+        recipe = Recipe(paper.sha256, metadata, model.sha256, VERSION, settings.dpi, settings.ocr_figures)
+        if (earlier := read_receipt(folder)) and earlier.recipe and earlier.recipe.sha256 == paper.sha256:
+            if earlier.covers(recipe, outputs, folder.parent):
+                return earlier
+            outputs |= set(earlier.outputs)  # so that the folder neither loses a file nor mixes two runs
+        document = parse_open(paper, path, metadata, model, settings.ocr_figures)
         warnings = [warning.message for warning in document.warnings]
-        receipt = Receipt(real_path(path), recipe(pdf.sha256), sorted(outputs), {}, len(document.pages), warnings)
-        publish(Path(staging), folder, receipt)
+        receipt = Receipt(real_path(path), recipe, sorted(outputs), {}, len(document.pages), warnings)
+        with tempfile.TemporaryDirectory(dir=settings.staging) as staging:
+            if "coco" in outputs:
+                write_page_images(paper, Path(staging, folder.name), settings.dpi)
+            write_outputs(document, paper, Path(staging, folder.name), outputs, settings.dpi)
+            publish(Path(staging), folder, receipt)
     return receipt

@@ -10,7 +10,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from paperparts.core.errors import InputError
-from paperparts.core.files import printable, writing_whole
+from paperparts.core.files import printable, read_whole, writing_whole
 from paperparts.corpus.folders import real_path
 from paperparts.formats.figures.any_format import format_of, read_dataset
 from paperparts.reading.images import SUFFIXES, files_in, read_picture
@@ -54,16 +54,14 @@ def encode_many(
     tokenizer, result = load_tokenizer(model, device), Converted()
 
     def encode(image: _Input) -> Path:
-        picture = read_picture(image.source)
-        sha256 = hashlib.sha256(
-            image.source if isinstance(image.source, bytes) else image.source.read_bytes()
-        ).hexdigest()
+        data = image.source if isinstance(image.source, bytes) else read_whole(image.source)
+        sha256 = hashlib.sha256(data).hexdigest()
         path, tokens = _token_path(Path(out), image, sha256)
         if not tokens or (tokens.image_sha256, tokens.digest) != (sha256, tokenizer.digest):
-            tokens = replace(tokenizer.encode(picture), image_sha256=sha256, origin=image.origin)
+            tokens = replace(tokenizer.encode(read_picture(data)), image_sha256=sha256, origin=image.origin)
             tokens.save(path)
         if verify:
-            result.changes[image.name] = changes(read_lines(picture), read_lines(tokenizer.decode(tokens)))
+            result.changes[image.name] = changes(read_lines(read_picture(data)), read_lines(tokenizer.decode(tokens)))
         return path
 
     return _convert(_found(inputs, SUFFIXES, result), encode, result, progress)

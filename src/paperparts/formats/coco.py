@@ -101,10 +101,13 @@ def read_labelled_papers(path: Path) -> LabelledPapers:
     labels, images = read_labelled_images(path)
     papers: dict[Path, dict[int, list[Truth]]] = defaultdict(dict)
     for image, truths in images:
+        if image.pdf is None and (picture := path.parent / image.file_name).is_file():
+            papers[picture][0] = truths
+            continue
         if image.pdf is None or image.page is None:
             raise InputError(
-                f"{path}: the image {image.file_name} has no `pdf` and `page`. If it came from `parse --to coco`, "
-                f"keep this file beside the {PAGES_FILE} of that run"
+                f"{path}: the image {image.file_name} is not beside it, and has no `pdf` and `page`. "
+                f"If it came from `parse --to coco`, keep this file beside the {PAGES_FILE} of that run"
             )
         papers[path.parent / image.pdf][image.page] = truths
     return LabelledPapers(labels, dict(papers))

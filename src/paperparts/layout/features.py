@@ -28,13 +28,14 @@ class Tokens:
 
 def tokenize(pages: list[PageContent]) -> Iterator[Tokens | None]:
     """One entry for each page: None where it has no text."""
-    norms = measure(pages) if any(page.lines for page in pages) else None
+    kinds = {page.is_scan for page in pages if page.text_source != "none"}  # their fonts cannot be compared
+    all_norms = {kind: measure([page for page in pages if page.is_scan == kind]) for kind in kinds}
     references_page = None
     for number, page in enumerate(pages):
-        if norms is None or page.text_source == "none":
+        if page.text_source == "none":
             yield None
             continue
-        boxes = token_boxes(page)
+        norms, boxes = all_norms[page.is_scan], token_boxes(page)
         neighbours = find_neighbours(page, boxes)
         headings = np.cumsum([is_references_heading(line.text) for line in page.lines]) > 0
         pages_since = 0 if references_page is None else 1 / (number - references_page)

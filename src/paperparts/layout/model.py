@@ -2,56 +2,65 @@
 
 import hashlib
 import json
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from paperparts.core.errors import SetupError
 from paperparts.core.labels import Label
-from paperparts.core.onnx import turn_telemetry_off
+from paperparts.core.onnx import session_of
 from paperparts.core.page import Area, PageContent
 from paperparts.layout.features import FEATURE_VERSION, tokenize
 from paperparts.layout.grouping import find_areas
 from paperparts.layout.pictures import plates, without_badges
 from paperparts.layout.pieces import LISTING, NO_BOX
 
-SHIPPED_WEIGHTS = Path(__file__).parent / "lines.onnx"
+SHIPPED_WEIGHTS, SHIPPED_FOR_SCANS = (Path(__file__).parent / name for name in ("lines.onnx", "scans.onnx"))
+
+
+class _Network:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self.weights = path.read_bytes()
+        except OSError as error:
+            raise SetupError(f"cannot read the model {path}: {error.strerror}") from error
+
+    @cached_property
+    def session(self) -> Any:
+        try:
+            session = session_of(self.weights)
+        except Exception as error:  # onnxruntime's errors have no other common base
+            raise SetupError(
+                f"{self._path} is not an ONNX model; give the weights that `train lines` or `train mdt` wrote"
+            ) from error
+        if session.get_modelmeta().custom_metadata_map.get("paperparts_features") != FEATURE_VERSION:
+            raise SetupError(f"{self._path} is not a line model for this version of paperparts")
+        return session
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return list(json.loads(self.session.get_modelmeta().custom_metadata_map["paperparts_classes"]))
 
 
 class LineModel:
     def __init__(self, path: Path) -> None:
-        turn_telemetry_off()
-        import onnxruntime
+        """The shipped weights have a twin for scans. Any others serve for all pages."""
+        self._network = _Network(path)
+        self._for_scans = _Network(SHIPPED_FOR_SCANS) if path == SHIPPED_WEIGHTS.resolve() else self._network
+        self.sha256 = hashlib.sha256(self._network.weights + self._for_scans.weights).hexdigest()
+        self.labels = [name for name in self._network.classes if name not in (NO_BOX, LISTING)]
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1  # papers run side by side instead
-        options.enable_cpu_mem_arena = False  # it would keep the memory of the densest page
-        options.log_severity_level = 4
-        try:
-            weights = path.read_bytes()
-        except OSError as error:
-            raise SetupError(f"cannot read the model {path}: {error.strerror}") from error
-        try:
-            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # onnxruntime's errors have no other common base
-            raise SetupError(
-                f"{path} is not an ONNX model; give the weights that `train lines` or `train mdt` wrote"
-            ) from error
-        metadata = self._session.get_modelmeta().custom_metadata_map
-        if metadata.get("paperparts_features") != FEATURE_VERSION:
-            raise SetupError(f"{path} is not a line model for this version of paperparts")
-        self.sha256 = hashlib.sha256(weights).hexdigest()
-        self._classes: list[str] = json.loads(metadata["paperparts_classes"])
-        self.labels = [name for name in self._classes if name not in (NO_BOX, LISTING)]
-
-    def find(self, pdf: object, pages: list[PageContent]) -> list[list[Area]]:
-        """It needs no picture, and so no `pdf`."""
+    def find(self, paper: object, pages: list[PageContent]) -> list[list[Area]]:
+        """It needs no picture, and so no `paper`."""
         found: list[list[Area]] = []
         for page, tokens in zip(pages, tokenize(pages), strict=True):
             if tokens is None:
                 found.append(plates(page) if Label.FIGURE in self.labels else [])
                 continue
+            network = self._for_scans if page.is_scan else self._network
             inputs = {"features": tokens.features, "neighbours": tokens.neighbours.astype(np.int64)}
-            classes, links = self._session.run(None, inputs)
-            found.append(find_areas(page, tokens, self._classes, classes, links))
+            found.append(find_areas(page, tokens, network.classes, *network.session.run(None, inputs)))
         return without_badges(found, pages)

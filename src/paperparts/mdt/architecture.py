@@ -20,6 +20,7 @@ class Detector(Struct, frozen=True, forbid_unknown_fields=True):
     long_side: Count = 1333  # at most
     pyramid_width: Count = 256
     head_width: Count = 1024
+    pooling_points: Annotated[int, Meta(ge=0)] = 0  # along each side of a pooled cell; 0 for as many as it covers
     anchor_sizes: tuple[Count, Count, Count, Count, Count] = (32, 64, 128, 256, 512)  # one for each level
     anchor_ratios: Annotated[tuple[Annotated[float, Meta(gt=0)], ...], Meta(min_length=1)] = (
         0.5,

@@ -86,7 +86,7 @@ class Cascade(nn.Module):
             extras = [positions] * self._shape.position
             if self.texts and stage is self.stages[-1]:
                 extras.append(torch.cat(list(map(self.texts, boxes, pages))))
-            pooled = pool(maps, boxes)
+            pooled = pool(maps, boxes, self._shape.pooling_points)
             logits, shifts = stage(
                 torch.lerp(pooled.detach(), pooled, 1 / len(_IOUS)), extras
             )  # a share of its gradient
@@ -114,13 +114,15 @@ def matched(boxes: Tensor, truth: Boxes, least_iou: float) -> Boxes:
     return Boxes(truth.boxes[known][best], torch.where(iou >= least_iou, truth.classes[known][best], unmatched))
 
 
-def pool(maps: list[Tensor], boxes: list[Tensor]) -> Tensor:
+def pool(maps: list[Tensor], boxes: list[Tensor], points: int = 0) -> Tensor:
     """Each box from the level that suits its size. torchvision's pooler is half a cell off, too much for a line."""
     rois = torch.cat([functional.pad(each, (1, 0), value=page) for page, each in enumerate(boxes)])
     levels = (2 + torch.log2(box_area(rois[:, 1:]).sqrt() / _LEVEL_SIZE + 1e-8)).floor().clamp(0, len(STRIDES) - 1)
     pooled = maps[0].new_zeros(len(rois), maps[0].shape[1], _POOLED, _POOLED)
     for level, stride in enumerate(STRIDES):
-        pooled[levels == level] = roi_align(maps[level], rois[levels == level], _POOLED, 1 / stride, aligned=True)
+        pooled[levels == level] = roi_align(
+            maps[level], rois[levels == level], _POOLED, 1 / stride, points, aligned=True
+        )
     return pooled
 
 

@@ -9,31 +9,37 @@ with needing_extra("models"):
     import torch
 
     from paperparts.mdt.network import read_detector
+    from paperparts.weights.devices import device_named
 
 from paperparts.core.document import Region
 from paperparts.core.geometry import as_boxes
+from paperparts.core.labels import Label
 from paperparts.core.page import Area, PageContent
 from paperparts.mdt.areas import areas_of
 from paperparts.mdt.pages import Page, position_of, scale_for, stacked
-from paperparts.reading.pdf import Pdf
+from paperparts.reading.images import upright
+from paperparts.reading.paper import OpenPaper
 
 
 class MdtModel:
     def __init__(self, path: Path) -> None:
-        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._device = device_named(None)
         self._network = read_detector(path).to(self._device)
-        self.labels, self.sha256 = self._network.classes, hashlib.sha256(path.read_bytes()).hexdigest()
+        self.labels, self.sha256 = (
+            list(dict.fromkeys([*self._network.classes, Label.TEXT.value])),
+            hashlib.sha256(path.read_bytes()).hexdigest(),
+        )
 
-    def find(self, pdf: Pdf, pages: list[PageContent]) -> list[list[Area]]:
-        return [areas_of(page, self.regions(pdf, number, page)) for number, page in enumerate(pages)]
+    def find(self, paper: OpenPaper, pages: list[PageContent]) -> list[list[Area]]:
+        return [areas_of(page, self.regions(paper, number, page)) for number, page in enumerate(pages)]
 
-    def regions(self, pdf: Pdf, number: int, page: PageContent) -> list[Region]:
+    def regions(self, paper: OpenPaper, number: int, page: PageContent) -> list[Region]:
         """The detector's own boxes, on the page as it is turned upright."""
         scale = scale_for((page.width, page.height), self._network.shape.short_side, self._network.shape.long_side)
-        image = pdf.render(number, 72 * scale).rotate(-90 * page.quarter_turns, expand=True)
+        image = upright(paper.enlarged(number, scale / page.zoom), page.quarter_turns, page.skew)
         words, boxes = page.words()
         word_boxes = torch.from_numpy(boxes * scale).float().to(self._device)
-        seen = Page((image.height, image.width), position_of(number, pdf.page_count), words, word_boxes)
+        seen = Page((image.height, image.width), position_of(number, paper.page_count), words, word_boxes)
         (found,) = self._network.detect(stacked([image]).to(self._device), [seen])
         assert found.scores is not None
         columns = found.classes.tolist(), as_boxes(found.boxes.cpu().double().numpy() / scale), found.scores.tolist()

@@ -17,6 +17,8 @@ from paperparts.mdt.pages import Boxes, Page
 from paperparts.weights.files import load_strictly, read_header, write_tensors
 from paperparts.weights.pickles import read_tensors
 
+_FEATURES = ("text", "text_encoder", "position")
+
 
 class _Header(msgspec.Struct):
     detector: Detector
@@ -83,9 +85,27 @@ def write_detector(path: Path, network: Mdt) -> None:
 
 
 def read_detector(path: Path) -> Mdt:
-    tensors, what = read_tensors(path), "a detector that `train mdt` wrote"
-    if not (header := read_header(path, _Header, what)):
-        raise SetupError(f"{path} is not {what}")
+    header, tensors = _read(path)
     network = Mdt(header.detector, header.classes, header.backbone)
     load_strictly(network, tensors, path.name)
     return network.eval()
+
+
+def start_from(path: Path, network: Mdt) -> None:
+    """Another variant's weights will do: new features start with no say. With other classes, those start anew."""
+    (header, tensors), own = _read(path), network.state_dict()
+    same_features = all(getattr(header.detector, name) == getattr(network.shape, name) for name in _FEATURES)
+    for key in own.keys() & tensors.keys():
+        if ".classes." in key and header.classes != network.classes:
+            tensors[key] = own[key]
+        elif key.endswith((".classes.weight", ".shifts.weight")) and not same_features:
+            visual = tensors[key][:, : header.detector.head_width]
+            tensors[key] = nn.functional.pad(visual, (0, own[key].shape[1] - network.shape.head_width))
+    load_strictly(network, tensors, path.name)
+
+
+def _read(path: Path) -> tuple[_Header, dict[str, Tensor]]:
+    tensors, what = read_tensors(path), "a detector that `train mdt` wrote"
+    if not (header := read_header(path, _Header, what)):
+        raise SetupError(f"{path} is not {what}")
+    return header, tensors

@@ -17,8 +17,9 @@ class BoxTexts:
     """Not a module, so that it stays frozen, in eval mode and out of checkpoints."""
 
     def __init__(self, name: str, max_tokens: int) -> None:
-        from transformers import AutoModel, AutoTokenizer
+        from transformers import AutoModel, AutoTokenizer, logging
 
+        logging.disable_progress_bar()
         try:
             self._tokenizer, self._encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
         except (OSError, ValueError) as error:

@@ -31,6 +31,7 @@ GLYPH = np.dtype(
         ("follows", np.bool_),  # the character before it is of the same text object
         ("spaced", np.bool_),  # and PDFium saw a space between them
         ("hidden", np.bool_),
+        ("settled", np.bool_),  # it is known to be no script of another row
     ],
     align=True,
 )

@@ -4,14 +4,14 @@ import numpy as np
 from pypdfium2 import raw
 
 from paperparts.core.arrays import Floats, Ints, components, ranges
-from paperparts.core.geometry import areas, as_boxes, unions
-from paperparts.core.page import Graphic, GraphicKind
+from paperparts.core.geometry import areas, as_array, as_boxes, centres, points_within, unions
+from paperparts.core.page import Graphic, GraphicKind, Line
 from paperparts.reading.calls import results
 from paperparts.reading.objects import PageObjects
 
 _GRID = 2.0  # points; boxes in neighbouring cells touch
 _RULE_THICKNESS, _RULE_LENGTH = 3.0, 8.0  # points
-_PANEL_AREA = 0.012  # of the page
+PANEL_AREA = 0.012  # of the page
 _PANEL_SEGMENTS = 48  # enough for the outline of a frame with round corners
 _BACKDROP_AREA = 0.9  # of the page
 
@@ -22,18 +22,31 @@ def read_graphics(objects: PageObjects, boxes: Floats, page_area: float) -> tupl
     boxes, types, handles = boxes[inked], objects.kinds[inked], objects.handles[inked]
     kinds = np.where(types == raw.FPDF_PAGEOBJ_IMAGE, GraphicKind.IMAGE, GraphicKind.DRAWING)
     share = areas(boxes) / page_area
-    large = np.flatnonzero((types != raw.FPDF_PAGEOBJ_IMAGE) & (share > _PANEL_AREA))
+    large = np.flatnonzero((types != raw.FPDF_PAGEOBJ_IMAGE) & (share > PANEL_AREA))
     kinds[large[results("FPDFPath_CountSegments", handles[large]) <= _PANEL_SEGMENTS]] = GraphicKind.PANEL
     page_colour = (kinds == GraphicKind.PANEL) & (share > _BACKDROP_AREA)
 
-    graphics = []
-    for kind in GraphicKind:
-        own = boxes[(kinds == kind) & ~page_colour]
-        if len(own):
-            graphics += _summaries(own, _alike(own) if kind == GraphicKind.PANEL else touching(own), kind)
     sides = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1)
     rules = boxes[(sides[:, 0] < _RULE_THICKNESS) & (sides[:, 1] > 1.5 * sides[:, 0])]
-    return graphics, rules[np.lexsort(rules.T)]
+    return gathered(boxes[~page_colour], kinds[~page_colour]), rules[np.lexsort(rules.T)]
+
+
+def gathered(boxes: Floats, kinds: Ints) -> list[Graphic]:
+    graphics = []
+    for kind in GraphicKind:
+        if len(own := boxes[kinds == kind]):
+            graphics += _summaries(own, _alike(own) if kind == GraphicKind.PANEL else touching(own), kind)
+    return graphics
+
+
+def without_inline(graphics: list[Graphic], lines: list[Line]) -> list[Graphic]:
+    """Underlines, fraction bars, highlights and icons are part of the line that they lie in."""
+    boxes, line_boxes = as_array(graphic.box for graphic in graphics), as_array(line.box for line in lines)
+    line_boxes += np.outer([line.size for line in lines], [-0.5, -0.25, 0.5, 0.25])
+    line, graphic = points_within(line_boxes, centres(boxes))
+    inside = (boxes[graphic, :2] >= line_boxes[line, :2]) & (boxes[graphic, 2:] <= line_boxes[line, 2:])
+    inline = set(graphic[inside.all(axis=1)].tolist())
+    return [graphic for index, graphic in enumerate(graphics) if index not in inline]
 
 
 def touching(boxes: Floats) -> Ints:

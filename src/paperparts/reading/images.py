@@ -2,10 +2,12 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from paperparts.core.errors import InputError
 
@@ -14,22 +16,39 @@ MAX_PIXELS = 80_000_000
 _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "TIFF", "BMP", "GIF")  # not EPS, which Pillow would hand to Ghostscript
 
 
-def read_picture(source: Path | bytes) -> Image.Image:
+def read_picture(source: Path | bytes, frame: int | None = None) -> Image.Image:
+    with _opened(source) as image:
+        if frame is None and _frames(image) > 1:
+            raise InputError("the image has several frames; save each one as a file")
+        if frame:
+            image.seek(frame)
+        if image.width * image.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        return on_white(ImageOps.exif_transpose(image))
+
+
+def count_frames(source: Path) -> int:
+    with _opened(source) as image:
+        return _frames(image)
+
+
+def _frames(image: Image.Image) -> int:
+    return 1 if image.format == "MPO" else getattr(image, "n_frames", 1)  # MPO is a photo with its preview
+
+
+@contextmanager
+def _opened(source: Path | bytes) -> Iterator[Image.Image]:
     try:
         with (
             warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
             Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=_FORMATS) as image,
         ):
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            if image.format != "MPO" and getattr(image, "n_frames", 1) > 1:  # MPO is a photo with its preview
-                raise InputError("the image has several frames; save each one as a file")
-            return on_white(ImageOps.exif_transpose(image))
+            yield image
     except Image.DecompressionBombError as error:
         raise InputError(f"the image has over {MAX_PIXELS:,} pixels") from error
     except UnidentifiedImageError as error:
         raise InputError(f"the file is not an image in one of these formats: {', '.join(_FORMATS)}") from error
-    except (OSError, SyntaxError, ValueError) as error:  # Pillow's decoders raise all three
+    except (OSError, SyntaxError, ValueError, TypeError, EOFError) as error:  # Pillow's decoders raise them all
         raise InputError(f"cannot read the image: {getattr(error, 'strerror', None) or error}") from error
 
 
@@ -47,6 +66,14 @@ def on_white(image: Image.Image) -> Image.Image:
 def with_short_side(picture: Image.Image, length: int) -> Image.Image:
     scale = length / min(picture.size)
     return picture.resize((round(picture.width * scale), round(picture.height * scale)), Image.Resampling.LANCZOS)
+
+
+def upright(picture: Image.Image, quarter_turns: int, skew: float) -> Image.Image:
+    """Both are clockwise. The corners that a skew uncovers get the colour of the paper."""
+    picture = picture.rotate(-90 * quarter_turns, expand=True) if quarter_turns else picture
+    if not skew:
+        return picture
+    return picture.rotate(-skew, Image.Resampling.BICUBIC, fillcolor=tuple(ImageStat.Stat(picture).median))
 
 
 def files_in(folder: Path, suffixes: tuple[str, ...] = SUFFIXES) -> list[Path]:

@@ -3,13 +3,11 @@
 import hashlib
 import io
 import re
-import stat
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 import pypdfium2
@@ -17,25 +15,26 @@ from PIL import Image
 from pypdfium2 import raw
 
 from paperparts.core.errors import InputError, LockedError
+from paperparts.core.files import read_whole
 from paperparts.core.geometry import Box
 from paperparts.core.page import PageContent
 from paperparts.reading.content import read_content
 from paperparts.reading.excerpt import excerpt
 from paperparts.reading.marks import Ink, read_marked_ink
+from paperparts.reading.paper import OpenPaper, check_page_count
 from paperparts.reading.window import Window
-
-MAX_BYTES, MAX_PAGES = 1_000_000_000, 5_000
 
 _PDFIUM = threading.RLock()  # it allows no two calls at once, even on different files
 _LOADS_PER_OPENING = 200  # pages; only closing the file makes PDFium let go of their fonts and images
 _MAX_PAGE_SIDE = 14_400  # points; the format's own limit
-_PAPER_WHITE = 245  # of 255; lighter pixels are not ink
 
 
-class Pdf:
+class Pdf(OpenPaper):
+    unit = "point"
+
     def __init__(self, source: Path | bytes, password: str | None = None) -> None:
         """`password` is tried only if the file needs one."""
-        data = source if isinstance(source, bytes) else _read(source)
+        data = source if isinstance(source, bytes) else read_whole(source)
         check_whole(data)
         self.sha256 = hashlib.sha256(data).hexdigest()
         self._loaded: tuple[int, pypdfium2.PdfPage] | None = None
@@ -43,19 +42,15 @@ class Pdf:
             self._open, self._loads = partial(_open, data, password), 0
             self._document = self._open()
             self.page_count = len(self._document)
-            if self.page_count > MAX_PAGES:
+            try:
+                check_page_count(self.page_count)
+            except InputError:
                 self._document.close()
-                raise InputError(f"the PDF has {self.page_count:,} pages; the limit is {MAX_PAGES:,}")
-
-    def __enter__(self) -> Self:
-        return self
+                raise
 
     def __exit__(self, *_: object) -> None:
         with _PDFIUM:
             self._document.close()
-
-    def contents(self) -> list[PageContent]:
-        return [self.content(index) for index in range(self.page_count)]
 
     def content(self, index: int) -> PageContent:
         with self._page(index) as page:
@@ -73,10 +68,8 @@ class Pdf:
             width, height = page.get_size()
             return width, height
 
-    def render(self, index: int, dpi: float, box: Box | None = None) -> Image.Image:
-        """A picture of the displayed page, or of a box on it, without readers' annotations."""
+    def draw(self, index: int, window: Window) -> Image.Image:
         with self._page(index) as page:
-            window = Window.around(box or Box(0, 0, *page.get_size()), dpi)
             size, scale = window.size, window.scale
             pixels = np.full((size[1], size[0], 4), 255, np.uint8)
             bitmap = raw.FPDFBitmap_CreateEx(*size, raw.FPDFBitmap_BGRx, pixels.ctypes.data, 4 * size[0])
@@ -86,16 +79,7 @@ class Pdf:
             raw.FPDFBitmap_Destroy(bitmap)
             return Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1).convert("RGB")
 
-    def ink_box(self, index: int, box: Box, dpi: float = 72) -> Box | None:
-        """The box without its white margins; None if it is all white."""
-        found = self.render(index, dpi, box).point(([255] * _PAPER_WHITE + [0] * (256 - _PAPER_WHITE)) * 3).getbbox()
-        if found is None:
-            return None
-        edges = Window.around(box, dpi).to_points(Box(*found))
-        return Box(*np.clip(edges, np.tile(box[:2], 2), np.tile(box[2:], 2)).tolist())
-
     def excerpt(self, *parts: tuple[int, Box, int]) -> bytes:
-        """A PDF with a page for each part: a page's index, a box on it, and clockwise quarter turns."""
         with _PDFIUM, pypdfium2.PdfDocument.new() as whole:
             for part in parts:
                 with excerpt(self._document, *part) as document:
@@ -127,22 +111,6 @@ class Pdf:
                     raise InputError(f"page {index + 1} is empty or over {_MAX_PAGE_SIDE:,} points long")
                 self._loaded = index, page
             yield self._loaded[1]
-
-
-def sha256_of(path: Path) -> str:
-    return hashlib.sha256(_read(path)).hexdigest()
-
-
-def _read(path: Path) -> bytes:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):  # a pipe or a device might never end
-            raise InputError("it is not a regular file")
-        if status.st_size > MAX_BYTES:
-            raise InputError(f"the file has {status.st_size / 1e6:,.0f} MB; the limit is {MAX_BYTES / 1e6:,.0f}")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read the file: {error.strerror}") from error
 
 
 def _open(data: bytes, password: str | None) -> pypdfium2.PdfDocument:

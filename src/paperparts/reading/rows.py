@@ -89,6 +89,7 @@ def _hosts(glyphs: GlyphTable, baselines: Floats, rows: Ints, starts: Ints) -> I
     fits: Mask = (rank[other] > rank[piece]) & (row[other] != row[piece]) & (gap < _PIECE_GAP * 0.75)
     fits &= (shift > -_MAX_RAISE) & (shift < _MAX_DROP) & (size[other] < 2.1 * size[piece])
     fits &= (lengths[other] > 1) | (size[other] < 1.6 * size[piece]) | (lengths[piece] < 8)
+    fits &= ~glyphs["settled"][starts[piece]]
     piece, other = piece[fits], other[fits]
     best = best_per_group(piece, np.abs(shift[fits]) + 0.1 * np.maximum(gap[fits], 0))
     host = np.arange(len(starts))

@@ -15,6 +15,7 @@ from typing import Any
 from pebble import ProcessExpired, ProcessPool
 
 from paperparts.core.errors import PaperpartsError
+from paperparts.runs.deadline import IS_KEPT, time_limit
 from paperparts.runs.jobs import Failure, Limits
 
 _JOBS_PER_WORKER = 500  # then it is replaced, so that what native code leaks cannot pile up
@@ -38,12 +39,13 @@ class LocalPool:
         self._calls: dict[Future[Any], tuple[Callable[[Any], Any], object]] = {}
 
     def submit(self, function: Callable[[Any], Any], job: object) -> Future[Any]:
+        call = (_guarded, None if IS_KEPT else self._limits.seconds, self._limits.seconds, function, job)
         try:
-            future: Future[Any] = self._pool.submit(_guarded, self._limits.seconds, function, job)
+            future: Future[Any] = self._pool.submit(*call)
         except RuntimeError:  # the pool is broken
             self.close()
             self._pool = self._start()
-            future = self._pool.submit(_guarded, self._limits.seconds, function, job)
+            future = self._pool.submit(*call)
         self._calls[future] = function, job
         return future
 
@@ -55,9 +57,9 @@ class LocalPool:
             if restarts == _MAX_RESTARTS:
                 return Failure(_CANNOT_START, stops_run=True)
             return self.outcome(self.submit(*call), restarts + 1)
-        except TimeoutError:
-            return Failure(f"it took more than the limit of {self._limits.seconds:g} seconds")
-        except ProcessExpired as error:
+        except (TimeoutError, ProcessExpired) as error:
+            if isinstance(error, TimeoutError) or (IS_KEPT and error.exitcode == -signal.SIGALRM):
+                return Failure(f"it took more than the limit of {self._limits.seconds:g} seconds")
             if error.exitcode == _OUT_OF_MEMORY:
                 return Failure(f"it needed more than the limit of {self._limits.gigabytes:g} GB of memory")
             return Failure(f"the worker process crashed (exit code {error.exitcode})")
@@ -89,10 +91,11 @@ def _watch(gigabytes: float | None) -> None:
     os._exit(1)
 
 
-def _guarded(function: Callable[[Any], Any], job: object) -> Any:
+def _guarded(seconds: float | None, function: Callable[[Any], Any], job: object) -> Any:
     _between_jobs.release()
     try:
-        return function(job)
+        with time_limit(seconds):
+            return function(job)
     except PaperpartsError as error:
         return Failure(str(error))
     except MemoryError:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from paperparts.core.arxiv import ID_PATTERN
 from paperparts.core.document import Document, Page, Region, Source
-from paperparts.core.page import Area, PageContent
+from paperparts.core.page import Area, PageContent, Unit
 from paperparts.structure.blocks import finish
 from paperparts.structure.continuations import join_continuations
 from paperparts.structure.figures import figure_records, float_ids
@@ -21,7 +21,9 @@ from paperparts.structure.text import Joiner
 _ARXIV_STAMP = re.compile(f"arXiv:((?i:{ID_PATTERN}))(?(version)|(?!))")  # unlike a citation, it always has a version
 
 
-def assemble(source: Source, labels: list[str], pages: list[PageContent], areas: list[list[Area]]) -> Document:
+def assemble(
+    source: Source, unit: Unit, labels: list[str], pages: list[PageContent], areas: list[list[Area]]
+) -> Document:
     units = [ordered(on_page) for on_page in areas]
     drafts = [draft for number, page in enumerate(pages) for draft in draft_page(number, page, units[number])]
     drafts = [item for draft in join_broken(join_continuations(drafts, pages)) for item in split_items(draft)]
@@ -42,7 +44,7 @@ def assemble(source: Source, labels: list[str], pages: list[PageContent], areas:
         abstract=abstract_text([without_marks(block) for block in blocks if block.role == "abstract"]),
         labels=labels,
         pages=[
-            _page(page, [area for unit in on_page for area in unit if area])
+            _page(page, unit, [area for each in on_page for area in each if area])
             for page, on_page in zip(pages, units, strict=True)
         ],
         blocks=blocks,
@@ -51,7 +53,7 @@ def assemble(source: Source, labels: list[str], pages: list[PageContent], areas:
     )
 
 
-def _page(page: PageContent, areas: list[Area]) -> Page:
+def _page(page: PageContent, unit: Unit, areas: list[Area]) -> Page:
     width, height = page.displayed_size
     regions = [Region(area.label, page.to_displayed(area.box), round(area.score, 3)) for area in areas]
-    return Page(round(width, 2), round(height, 2), "point", page.text_source, regions, page.quarter_turns)
+    return Page(round(width, 2), round(height, 2), unit, page.text_source, regions, page.quarter_turns, page.skew)

@@ -28,7 +28,8 @@ def finish(name: str, draft: Draft, joiner: Joiner, pages: list[PageContent]) ->
             latex, numbers = display_latex(
                 [line for row in draft.rows for line in row.lines], draft.box, pages[draft.page].rules
             )
-            spans, number = [Span(0, len(text), "math", latex)] if latex else [], ", ".join(numbers) or None
+            is_known = latex and not pages[draft.page].is_scan  # OCR does not read mathematics; it gets a picture
+            spans, number = [Span(0, len(text), "math", latex)] if is_known else [], ", ".join(numbers) or None
         case _:
             text, spans = joiner.join(draft.rows, "\n" if draft.role == "authors" else None)
     return Block(

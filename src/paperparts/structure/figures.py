@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from paperparts.core.document import Block, Caption, Figure, Mention, Word
-from paperparts.core.geometry import as_boxes
+from paperparts.core.geometry import Box, as_boxes
 from paperparts.core.page import PageContent
 from paperparts.structure.continuations import number_of
 from paperparts.structure.drafts import Draft
@@ -48,17 +48,19 @@ def figure_records(blocks: dict[Draft, Block], pages: list[PageContent]) -> list
                     caption=_caption(blocks[draft.caption]) if draft.caption else None,
                     mentions=mentions.get((block.role, number_of(draft)), []),
                     words=[word for part in (draft, *draft.more) for word in _words(part, pages[part.page])],
-                    raster=any(
-                        pages[each.page].has_image(pages[each.page].from_displayed(each.box)) for each in block.regions
-                    ),
+                    raster=any(_is_raster(pages[each.page], each.box) for each in block.regions),
                 )
             )
     return figures
 
 
+def _is_raster(page: PageContent, box: Box) -> bool:
+    return page.is_scan or page.has_image(page.from_displayed(box))
+
+
 def _words(part: Draft, page: PageContent) -> list[Word]:
     return [
-        Word(text, page.to_displayed(box), "ocr_layer" if page.text_source == "ocr_layer" else "pdf", part.page)
+        Word(text, page.to_displayed(box), "pdf" if page.text_source == "none" else page.text_source, part.page)
         for row in part.rows
         for line in row.lines
         for text, box in zip(line.text.split(" "), as_boxes(line.word_boxes), strict=True)

@@ -34,7 +34,7 @@ def _unread_pages(pages: list[PageContent]) -> Iterator[Notice]:
         if page.text_source == "none":
             yield Notice(
                 "no_text",
-                f"page {number + 1} has no text layer: it is a scan, a picture or blank, and no text was read from it",
+                f"page {number + 1} has no text that could be read: it is blank, a picture, or too blurred",
                 number,
             )
         elif (unknown := text.count("\ufffd")) > _UNREADABLE_SHARE * len(text):

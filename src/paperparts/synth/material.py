@@ -1,5 +1,6 @@
 """What users bring to the generator: figures and tables from real papers, and formulas."""
 
+import hashlib
 import re
 import zlib
 from functools import partial
@@ -9,9 +10,10 @@ from typing import Literal
 from msgspec import Struct
 
 from paperparts.core.errors import InputError
+from paperparts.core.files import read_whole
 from paperparts.core.geometry import Box
 from paperparts.formats.document_json import load
-from paperparts.reading.pdf import Pdf, sha256_of
+from paperparts.reading.pdf import Pdf
 from paperparts.runs.jobs import Failure
 from paperparts.runs.pool import run_jobs
 from paperparts.synth.latex import LatexError, compile_pdf
@@ -81,7 +83,11 @@ def find_cutouts(parsed: Path) -> list[Cutout]:
     for path in sorted(parsed.glob("**/document.json")):
         document = load(path)
         pdf, sha256 = Path(document.source.path), document.source.sha256
-        has_pdf = pdf.is_file() and sha256_of(pdf) == sha256
+        has_pdf = (
+            document.pages[0].unit == "point"
+            and pdf.is_file()
+            and hashlib.sha256(read_whole(pdf)).hexdigest() == sha256
+        )
         for figure in document.figures:
             if figure.caption is None or min(figure.box.width, figure.box.height) < _SMALLEST_SIDE:
                 continue

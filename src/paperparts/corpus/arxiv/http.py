@@ -11,8 +11,8 @@ from typing import TypeVar
 import httpx
 
 from paperparts.core.errors import InputError, PaperpartsError
+from paperparts.core.files import MAX_BYTES
 from paperparts.core.version import VERSION
-from paperparts.reading.pdf import MAX_BYTES
 
 T = TypeVar("T")
 

@@ -18,13 +18,13 @@ from paperparts.corpus.dataset.duplicates import Fingerprint
 from paperparts.corpus.dataset.filters import Drop, Filters
 from paperparts.corpus.dataset.papers import Paper
 from paperparts.corpus.dataset.settings import DatasetSettings
-from paperparts.corpus.outputs import DEFAULT_DPI, source_pdf
+from paperparts.corpus.outputs import DEFAULT_DPI, source_paper
 from paperparts.formats.document_json import load
 from paperparts.formats.figures.rows import Label, Row, Sample, phrases
 from paperparts.formats.html import thumbnail
 from paperparts.reading.images import read_picture, to_png
 from paperparts.reading.ocr import read_words
-from paperparts.reading.pdf import Pdf
+from paperparts.reading.paper import OpenPaper
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class _Pictures(ExitStack):
     def __init__(self, folder: Path, document: Document, dpi: int | None) -> None:
         super().__init__()
         self._folder, self._document, self._dpi = folder, document, dpi
-        self._pdf: Pdf | None = None
+        self._source: OpenPaper | None = None
 
     def of(self, figure: Figure) -> tuple[Image.Image, bytes | None, int]:
         """The picture, its PNG if there is one already, and its dpi."""
@@ -54,9 +54,9 @@ class _Pictures(ExitStack):
             picture = read_picture(data := path.read_bytes())
             if (dpi := round(picture.info.get("dpi", [0])[0])) and self._dpi in (None, dpi):
                 return picture, data, dpi
-        self._pdf = self._pdf or self.enter_context(source_pdf(self._document))
+        self._source = self._source or self.enter_context(source_paper(self._document))
         dpi = self._dpi or DEFAULT_DPI
-        return figure_picture(self._pdf, self._document, figure, dpi), None, dpi
+        return figure_picture(self._source, self._document, figure, dpi), None, dpi
 
 
 def harvest(settings: DatasetSettings, filters: Filters, ocr_cache: Path, paper: Paper) -> list[Kept | Dropped]:

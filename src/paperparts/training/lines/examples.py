@@ -14,8 +14,9 @@ from paperparts.core.page import GraphicKind, PageContent
 from paperparts.formats.coco import Truth
 from paperparts.layout.features import tokenize
 from paperparts.layout.pieces import LISTING, NO_BOX
-from paperparts.reading.pdf import Pdf
+from paperparts.reading.inputs import open_paper, read_pages
 from paperparts.training.lines.augment import augment
+from paperparts.training.lines.settings import LineSettings
 
 UNKNOWN = -100  # a class that the loss skips
 # The share of a token that must lie in a box. A frame around a figure and its caption falls short; an image
@@ -32,16 +33,27 @@ class Example:
     is_front_page: bool
 
 
-def examples_of(classes: list[str], seed: int, paper: tuple[Path, dict[int, list[Truth]]]) -> list[Example]:
-    path, truths = paper
-    with Pdf(path) as pdf:
-        pages = augment(pdf.contents(), truths, random.Random(f"{seed} {path.name}"))
+def examples_of(
+    classes: list[str], settings: LineSettings, labelled: tuple[Path, dict[int, list[Truth]]]
+) -> list[Example]:
+    path, truths = labelled
+    dice = random.Random(f"{settings.seed} {path.name}")
+    with open_paper(path) as paper:
+        pages = read_pages(paper)
+        if settings.scans and not any(page.is_scan for page in pages):
+            from paperparts.training.lines.degrade import as_scans  # it loads OpenCV
+
+            pages = as_scans(paper, pages, dice)
+        else:
+            pages = augment(pages, truths, dice)
     if max(truths) >= len(pages):
         raise InputError(f"it has no page {max(truths) + 1}")
     examples = []
-    for number, (page, tokens) in enumerate(zip(pages, tokenize(pages), strict=True)):
+    # A scan often comes as a single page, which shows neither its place nor what runs from page to page.
+    alone = [(number, next(tokenize([page]))) for number, page in enumerate(pages)] if settings.scans else []
+    for number, tokens in [*enumerate(tokenize(pages)), *alone]:
         if tokens is not None and number in truths:
-            instances = _instances(page, truths[number])
+            instances = _instances(pages[number], truths[number])
             class_of_box = [*(_class_of(truth, classes) for truth in truths[number]), classes.index(NO_BOX)]
             examples.append(
                 Example(

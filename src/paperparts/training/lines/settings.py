@@ -22,6 +22,7 @@ class LineSettings:
         layers: Of the network; each doubles how far a token sees.
         text: Whether the model may use what the words say.
         position: Whether it may use the page's place in the paper.
+        scans: Whether it learns from worn pictures of the pages, for use on scans.
     """
 
     data: tuple[str, ...] = ()
@@ -36,6 +37,7 @@ class LineSettings:
     layers: int = 6
     text: bool = True
     position: bool = True
+    scans: bool = False
 
     def __post_init__(self) -> None:
         for name in ("papers", "steps", "pages_per_step", "learning_rate", "width", "layers"):
@@ -45,4 +47,8 @@ class LineSettings:
             raise InputError("dropout must be from 0 to under 1, and weight_decay and seed 0 or more")
 
 
-PRESETS = {"default": LineSettings(), "quick": LineSettings(papers=150, steps=600, width=64, layers=4)}
+PRESETS = {
+    "default": LineSettings(),
+    "scans": LineSettings(papers=1000, steps=8000, scans=True),
+    "quick": LineSettings(papers=150, steps=600, width=64, layers=4),
+}

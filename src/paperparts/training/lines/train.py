@@ -58,7 +58,7 @@ def train_lines(
         if not settings.data:
             generated = SynthSettings(seed=settings.seed, images=False)
             synthesize(out / "synth", settings.papers, generated, workers=workers, progress=stage("Generating"))
-    classes, examples = read_examples(data, settings.seed, workers, stage("Reading"))
+    classes, examples = read_examples(data, settings, workers, stage("Reading"))
     return train_on(classes, examples, settings, out, stage("Training"))
 
 
@@ -81,14 +81,16 @@ def train_on(
 
 
 def read_examples(
-    data: list[Path], seed: int, workers: int | None, progress: Progress
+    data: list[Path], settings: LineSettings, workers: int | None, progress: Progress
 ) -> tuple[list[str], list[Example]]:
     sets = [read_labelled_papers(path) for path in data]
     labels = dict.fromkeys(label for each in sets for label in each.labels if label != IGNORE)
     classes = [NO_BOX, *labels, LISTING]
     papers = [paper for each in sets for paper in each.papers.items()]
     by_paper: dict[int, list[Example]] = {}  # by the identity of its labels, since two files may name one PDF
-    for done, ((path, truths), outcome) in enumerate(run_jobs(partial(examples_of, classes, seed), papers, workers), 1):
+    for done, ((path, truths), outcome) in enumerate(
+        run_jobs(partial(examples_of, classes, settings), papers, workers), 1
+    ):
         if isinstance(outcome, Failure):
             raise InputError(f"{path}: {outcome.reason}")
         by_paper[id(truths)] = outcome

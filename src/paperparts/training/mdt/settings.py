@@ -10,7 +10,7 @@ from paperparts.mdt.architecture import Detector
 
 Variant = Literal["dit", "mdt-t", "mdt-p", "mdt"]
 
-PATHS = ("data", "images")
+PATHS = ("data", "images", "start_from")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +20,7 @@ class MdtSettings:
     data: tuple[str, ...] = ()
     images: str | None = None
     network: Detector = Detector()  # noqa: RUF009  # it is frozen
+    start_from: str | None = None
     seed: int = 42
     steps: int = 60_000
     batch: int = 16
@@ -50,6 +51,7 @@ _SMALL = Detector(
     short_side=448,
     pyramid_width=64,
     head_width=256,
+    pooling_points=2,
     anchor_sizes=(16, 32, 64, 128, 256),
     anchor_ratios=(0.03, 0.08, 0.2, 0.5, 1.2),  # a line of text is thirty times as wide as it is high
     training_proposals=400,

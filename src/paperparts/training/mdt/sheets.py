@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from contextlib import closing, nullcontext
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -18,7 +18,7 @@ from paperparts.core.geometry import Box, as_boxes
 from paperparts.core.labels import IGNORE
 from paperparts.formats import coco
 from paperparts.reading.images import read_picture
-from paperparts.reading.ocr import read_words
+from paperparts.reading.inputs import open_paper, read_pages
 from paperparts.reading.pdf import Pdf
 from paperparts.runs.jobs import Failure, Progress
 from paperparts.runs.pool import run_jobs
@@ -26,7 +26,6 @@ from paperparts.runs.pool import run_jobs
 Words = list[tuple[str, Box]]
 
 _PUBLAYNET_NAME = re.compile(r"(PMC\d+)_(\d{5})\.\w+")
-_OCR_SIDE = 1200  # pixels
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,19 +92,14 @@ def store_words(sheets: list[Sheet], cache: Path, workers: int | None, progress:
 
 
 def _store(cache: Path, sheets: list[Sheet]) -> None:
-    with Pdf(sheets[0].pdf) if sheets[0].pdf else nullcontext() as pdf:
+    with open_paper(sheets[0].pdf or sheets[0].source) as paper:
+        pages = read_pages(paper)
         for sheet in sheets:
-            if pdf and (page := pdf.content(sheet.page)).text_source != "none":
-                texts, boxes = page.words()
-                words = [
-                    (text, _as_shares(page.to_displayed(box), page.displayed_size))
-                    for text, box in zip(texts, as_boxes(boxes), strict=True)
-                ]
-            else:
-                picture = sheet.picture(_OCR_SIDE)
-                words = [(word.text, _as_shares(word.box, picture.size)) for word in read_words(picture, [])]
+            page = pages[sheet.page if sheet.pdf else 0]
+            texts, boxes = page.words()
+            shares = [_as_shares(page.to_displayed(box), page.displayed_size) for box in as_boxes(boxes)]
             sheet.words_path(cache).parent.mkdir(parents=True, exist_ok=True)
-            write_whole(sheet.words_path(cache), msgspec.json.encode(words))
+            write_whole(sheet.words_path(cache), msgspec.json.encode(list(zip(texts, shares, strict=True))))
 
 
 def _place_of(image: coco.Image) -> tuple[str, int]:

@@ -9,7 +9,7 @@ with needing_extra("models"):
     import torch
     from torch import Tensor, nn
 
-    from paperparts.mdt.network import Mdt, write_detector
+    from paperparts.mdt.network import Mdt, start_from, write_detector
 
 from paperparts.runs.jobs import Progress, no_progress
 from paperparts.training.loop import Learner, Schedule, accelerator_here, fit
@@ -39,6 +39,8 @@ def train_mdt(
     with accelerator.main_process_first():  # it downloads and prepares for all
         torch.manual_seed(settings.seed)
         network = Mdt(settings.network, classes)
+        if settings.start_from:
+            start_from(Path(settings.start_from), network)
         claim(out, settings)
         if settings.network.text:
             store_words(sheets, out / "words", workers, stage("Reading words"))

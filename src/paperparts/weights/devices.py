@@ -1,0 +1,13 @@
+"""Where a network runs."""
+
+import torch
+
+from paperparts.core.errors import SetupError
+
+
+def device_named(name: str | None) -> torch.device:
+    """By default, CUDA where there is that."""
+    try:
+        return torch.empty(0, device=name or ("cuda" if torch.cuda.is_available() else "cpu")).device
+    except (RuntimeError, AssertionError) as error:  # the second, from a build without CUDA
+        raise SetupError(f"cannot use the device '{name}': {str(error).splitlines()[0]}") from error
