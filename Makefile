@@ -7,18 +7,29 @@ TEX_FILES := lmodern.sty ptmr8t.tfm lineno.sty booktabs.sty epsf.sty IEEEtran.cl
 # Pinned as a pair, since each torchvision works with one torch only.
 TORCH := torch==2.14.1 torchvision==0.29.1
 
-.PHONY: demo test tex tokenizers weights
+.PHONY: demo schema test tex tokenizers weights wheel
 
 demo: .venv/default
 	$(BIN)/paperparts parse examples/paper.pdf --out out
 	@echo "Now read out/paper/document.md"
 
-test: .venv/dev tex
+test: .venv/dev tex wheel
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+# As a stranger has it: in a new environment outside the checkout, with no extra.
+wheel: .venv/default
+	tmp=$$(mktemp -d) && trap 'rm -r "$$tmp"' EXIT && \
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$tmp" . && $(PYTHON) -m venv "$$tmp/env" && \
+	"$$tmp/env/bin/pip" install --quiet --no-compile "$$tmp"/*.whl && \
+	cp examples/paper.pdf tests/installed.py "$$tmp" && (cd "$$tmp" && env/bin/python installed.py)
+
+schema: .venv/default
+	$(BIN)/python -c "import json, msgspec, paperparts; \
+	print(json.dumps(msgspec.json.schema(paperparts.Document), indent=1))" > docs/document.schema.json
 
 weights: .venv/dev tex
 	$(BIN)/paperparts train lines --out build/lines

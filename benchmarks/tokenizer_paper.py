@@ -16,12 +16,13 @@ import paperparts
 from paperparts.evaluation.tokenizer.pixels import psnr
 from paperparts.tokenizer.losses.lpips import lpips
 from paperparts.tokenizer.pixels import to_tensor
+from paperparts.training.tokenizer import crops as drawing
 from paperparts.training.tokenizer.settings import PRESETS
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from networks import diagram
 
-SIDE, STEPS, GAN_START = 32, 200, 150
+SIDE, STEPS, GAN_START = 32, 450, 400
 
 
 def main(craft: str, scratch: Path) -> None:
@@ -36,6 +37,7 @@ def main(craft: str, scratch: Path) -> None:
     for number, crop in enumerate(crops):
         crop.save(scratch / f"crops/{number}.png")
     small = {"batch": 4, "crop": SIDE, "short_side": (SIDE, SIDE), "steps": STEPS, "gan_start": GAN_START}
+    small["constant_rate"], drawing.as_in_the_paper = False, lambda image, dice: image  # so the four stay four
     weights = paperparts.train_tokenizer(
         scratch / "run", replace(PRESETS["paper"], data=(str(scratch / "crops"),), craft=craft, **small)
     )

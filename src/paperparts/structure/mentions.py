@@ -8,10 +8,10 @@ _NUMBER = r"(?:[A-Z][.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d)|[IVX]{1,5}\b"
 _PANELS = r"(?:[a-zA-Z](?:[,–-] ?[a-zA-Z])*\b| ?\([a-zA-Z](?:[,–-] ?[a-zA-Z])*\))?"
 _LINK = r" ?[–-] ?| to | through |,? and | & | or |, ?"
 _MENTION = re.compile(
-    r"(?P<series>(?i:extended data|supplementary|supplemental|suppl?\.) )?"
+    r"(?=[EeSsFfTt])(?:(?P<series>(?i:extended data|supplementary|supplemental|suppl?\.) )?"
     r"\b(?i:(?P<figure>fig(?:ure)?)|tab(?:le)?)(?P<plural>[sS])?\.? ?"
     rf"(?P<numbers>(?:{_NUMBER}){_PANELS}(?:(?:{_LINK})(?:{_NUMBER}){_PANELS})*)"
-    r"|\b(?P<first>S\d+) (?:(?P<figure_after>Fig)|Table)\b"
+    r"|\b(?P<first>S\d+) (?:(?P<figure_after>Fig)|Table)\b)"
 )
 _ITEM = re.compile(rf"(?P<link>{_LINK})?(?P<number>{_NUMBER}){_PANELS}")
 _LONGEST_RANGE = 30

@@ -65,7 +65,7 @@ class Scan:
 
     def _turned_by(self, rows: Ints) -> "Scan":
         slopes, lengths = long_slopes(self.ink.blots.boxes, rows)
-        if len(slopes) < _SAMPLES:
+        if len(slopes) < _SAMPLES or lengths.sum() < 2 * _PROSE:
             return self
         skew = -math.degrees(math.atan(np.quantile(slopes, 0.5, weights=lengths**2, method="inverted_cdf")))
         least = max(_LEVEL, math.degrees(2 * np.median(np.abs(slopes - np.median(slopes))) / math.sqrt(len(slopes))))
@@ -87,7 +87,7 @@ class Scan:
             spellings = recognised(np.rot90(darkness, turns), turned(boxes, turns, *darkness.shape[::-1]))
             return sum(each.confidence for each in spellings) / max(len(boxes), 1)
 
-        if (as_it_is := confidence(0)) > _SURE + 0.05 or confidence(2) < as_it_is + 0.05:
+        if (as_it_is := confidence(0)) > _SURE + 0.05 or confidence(2) < max(as_it_is + 0.05, _SURE - 0.05):
             return self
         return Scan(self.picture, self.quarter_turns + 2, self.skew)
 
