@@ -173,6 +173,13 @@ def test_a_dirty_scan_with_a_black_border(tmp_path):
     assert (texts(page), page.graphics) == (PROSE, [])
 
 
+def test_a_page_that_cannot_be_read_well_gets_a_warning(tmp_path):
+    picture().save(tmp_path / "sharp.png")
+    picture().transpose(Image.Transpose.FLIP_LEFT_RIGHT).save(tmp_path / "mirrored.png")
+    assert not paperparts.parse(tmp_path / "sharp.png").warnings
+    assert "OCR is unsure of page 1" in paperparts.parse(tmp_path / "mirrored.png").warnings[0].message
+
+
 def test_a_folder_is_many_papers_or_one(tmp_path):
     (tmp_path / "scan").mkdir()
     for name, line in zip(("p1.png", "P2.JPG", "p10.png"), PROSE, strict=False):

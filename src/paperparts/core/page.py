@@ -95,6 +95,7 @@ class PageContent(Struct, frozen=True):
     rules: Floats  # (rules, 4): every thin straight stroke, such as a fraction's bar or a cell's border
     skew: float = 0  # degrees clockwise, after the turns, that made a scan's rows level
     zoom: float = 1  # units of the displayed page for each point of this one
+    confidence: float = 1  # of OCR, in its long lines
 
     @property
     def is_scan(self) -> bool:

@@ -10,6 +10,7 @@ from paperparts.structure.mentions import mentioned_in
 from paperparts.structure.numbering import caption_prefix
 
 _UNREADABLE_SHARE = 0.03  # of a page's characters
+_LEGIBLE = 0.9  # OCR's confidence
 _LONGEST_GAP = 20
 _ELSEWHERE = re.compile(r"S[.-]?\d|Sup|E\d")  # supplements come as files of their own
 
@@ -37,6 +38,9 @@ def _unread_pages(pages: list[PageContent]) -> Iterator[Notice]:
                 f"page {number + 1} has no text that could be read: it is blank, a picture, or too blurred",
                 number,
             )
+        elif page.confidence < _LEGIBLE:
+            message = f"OCR is unsure of page {number + 1}: it is blurred, or in a script that OCR does not know"
+            yield Notice("unreadable_text", message, number)
         elif (unknown := text.count("\ufffd")) > _UNREADABLE_SHARE * len(text):
             yield Notice(
                 "unreadable_text", f"page {number + 1} has {unknown} characters that its fonts do not name", number

@@ -1,4 +1,4 @@
-"""A strip's characters and its ink, to glyphs such as a PDF has: with boxes, sizes and styles."""
+"""A strip's characters to glyphs such as a PDF has: with boxes, sizes and styles."""
 
 import re
 from itertools import pairwise
@@ -7,20 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from paperparts.core.arrays import Floats, Ints, Mask
+from paperparts.core.arrays import Floats, Ints, Mask, changes
 from paperparts.core.page import PageContent, Style
 from paperparts.reading.fonts import Font
 from paperparts.reading.glyphs import GLYPH, Glyphs, GlyphTable
-from paperparts.reading.scans.ink import window_of
-from paperparts.reading.scans.readers import Spelling
-from paperparts.reading.scans.strips import baseline_of
+from paperparts.reading.scans.characters import Characters
 
 # Heights and distances are in ems.
 _ASCENDER, _X_HEIGHT = 0.70, 0.47
 _TALL, _HALF_TALL = re.compile(r"[^\W_a-z]|[bdfhkl(\[/]"), re.compile(r"[ijt]")
-_LEVEL = re.compile(r"[0-9A-IK-PR-Z.:%]{1,6}")  # has no descender; in a short strip, the bar of a 4 outweighs its foot
 _OTHER_COLUMN = 0.9  # after such a gap, the size is measured anew
-_SURE_SPACE = 0.54  # of a strip's height
 _BEARING = 0.03
 _RAISED = 0.22
 _MAY_BE_RAISED = "0123456789*†‡§"
@@ -38,58 +34,25 @@ class Lettering(NamedTuple):
     weights: Floats  # of each glyph's word: the ink in its strokes, for its size
 
 
-def lettered(darkness: np.ndarray, threshold: float, box: Floats, spelling: Spelling) -> Lettering:
-    """The spelling must have a character other than a space."""
-    rows, columns = window_of(box, 1)
-    crop = darkness[rows, columns].astype(np.float32)
-    shown = np.array([not character.isspace() for character in spelling.text])
-    text, spaced = "".join(spelling.text.split()), np.append(False, ~shown[:-1])[shown]
-    inked = crop > threshold
-    filled, x = inked.max(axis=0), np.arange(crop.shape[1])
-    starts, spaced = _starts(filled, places := spelling.places[shown] - columns.start, spaced, len(crop))
-    spaced &= ~_are_within_numbers(text, filled, starts, len(crop))
+def lettered(characters: Characters) -> Lettering:
+    text, spaced, size = characters.text, characters.spaced, _sizes(characters)
+    glyphs = np.zeros(len(text), GLYPH)
+    glyphs["code"] = [ord(_SUPERSCRIPTS.get(each, each)) for each in text]
+    glyphs["size"], glyphs["spaced"], glyphs["follows"][1:], glyphs["settled"] = size, spaced, True, len(text) > 5
+    glyphs["origin"] = characters.origin * 2
+    glyphs["ink"] = characters.boxes + glyphs["origin"]
+    cells = glyphs["ink"] + np.outer(size, (-_BEARING, 0, _BEARING, 0))
+    cells[1:, 0] = np.where(spaced[1:], cells[1:, 0], cells[:-1, 2])
+    cells[:, 0] = np.maximum.accumulate(cells[:, 0])  # keeps their order
+    glyphs["cell"] = cells
 
-    first = inked.argmax(axis=0)
-    tops = np.where(filled, first + 1 - (crop[first, x] + crop[first - 1, x] * (first > 0)) / crop.max(), np.inf)
-    bottoms = np.where(filled, len(crop) - inked[::-1].argmax(axis=0), -np.inf)
-    baseline = baseline_of(darkness, box, 0.15 if _LEVEL.fullmatch(text) else 0.45) - rows.start
-    ink = np.stack(
-        [
-            np.minimum.reduceat(np.where(filled, x, np.inf), starts),
-            np.minimum.reduceat(tops, starts),
-            np.maximum.reduceat(np.where(filled, x + 1, -np.inf), starts),
-            np.maximum.reduceat(bottoms, starts),
-        ],
-        axis=1,
-    )
-    ink = np.where(
-        np.isfinite(ink), ink, np.add.outer(starts, (0, 0, 1, 0)) * (1, 0, 1, 0) + (0, baseline - 1, 0, baseline)
-    )
-
-    glyphs, gaps = np.zeros(len(text), GLYPH), np.append(0, ink[1:, 0] - ink[:-1, 2])
-    for start, end in pairwise(
-        [0, *np.flatnonzero(spaced[1:] & (gaps[1:] > _OTHER_COLUMN * len(crop))) + 1, len(text)]
-    ):
-        glyphs["size"][start:end] = _size(text[start:end], baseline - ink[start:end, 1], len(crop))
-    size = glyphs["size"]
-    glyphs["code"], glyphs["spaced"], glyphs["follows"][1:] = (
-        [ord(_SUPERSCRIPTS.get(each, each)) for each in text],
-        spaced,
-        True,
-    )
-    glyphs["ink"] = ink + (columns.start, rows.start) * 2
-    glyphs["cell"] = glyphs["ink"] + np.outer(size, (-_BEARING, 0, _BEARING, 0))
-    glyphs["cell"][1:, 0] = np.where(spaced[1:], glyphs["cell"][1:, 0], glyphs["cell"][:-1, 2])
-    glyphs["cell"][:, 0] = np.maximum.accumulate(glyphs["cell"][:, 0])  # keeps their order
-    glyphs["origin"], glyphs["settled"] = (columns.start, baseline + rows.start) * 2, len(text) > 5
-
-    word, word_starts = np.cumsum(np.append(0, spaced[1:])), starts[np.append(True, spaced[1:])]
-    weights, slants = _strokes(crop, word_starts)
-    raised = _are_raised(text, tops - baseline, bottoms - baseline, places, float(np.median(size)))
-    raised |= [each in _SUPERSCRIPTS for each in text]
+    word = np.cumsum(np.append(0, spaced[1:]))
+    weights, slants = _strokes(characters.crop, characters.starts[changes(word)])
     letters = np.bincount(word, [each.isalpha() for each in text])  # an upright 2, 7 or / slants too
     is_italic = (slants > _ITALIC * (1 + 1 / np.maximum(letters, 1) ** 2)) & (3 * letters > np.bincount(word))
-    glyphs["style"] = is_italic[word] * Style.ITALIC + raised * Style.SUPERSCRIPT
+    glyphs["style"] = (
+        is_italic[word] * Style.ITALIC + _are_raised(characters, float(np.median(size))) * Style.SUPERSCRIPT
+    )
     return Lettering(glyphs, weights[word] / size**0.45)
 
 
@@ -119,47 +82,27 @@ def with_few_sizes(pages: list[PageContent]) -> list[PageContent]:
     return [replace(page, lines=[replace(line, size=next(snapped)) for line in page.lines]) for page in pages]
 
 
-def _starts(filled: Mask, places: Floats, spaced: Mask, height: int) -> tuple[Ints, Mask]:
-    """The first column of each character, and whether it starts a word.
-
-    A place may be off by most of a letter, so words are parted first, at the widest gaps.
-    """
-    gaps = np.flatnonzero(np.diff(filled, prepend=True, append=True)).reshape(-1, 2)
-    gaps = gaps[(gaps[:, 0] > 0) & (gaps[:, 1] < len(filled))]
-    between = np.append(0, (places[1:] + places[:-1]) / 2)
-    starts, spaced, is_fixed = between.copy(), spaced.copy(), np.arange(len(places)) == 0
-    if len(gaps) and len(places) > 1:
-        middles, widths, pitch = gaps.mean(axis=1), gaps[:, 1] - gaps[:, 0], max(np.median(np.diff(places)), 1)
-        distances = (np.abs(between[1:, None] - middles) - widths / 2).clip(0) / pitch
-        # A space takes the widest gap near it, and a letter the nearest gap.
-        gap = np.where(spaced[1:, None], distances - 8 * widths / height + 9 * (distances > 1.3), distances).argmin(1)
-        is_near = distances[np.arange(len(gap)), gap] < np.where(spaced[1:], 1.3, 0.35)
-        starts[1:] = np.where(is_near, middles[gap], starts[1:])
-        for wide in np.flatnonzero(widths > _SURE_SPACE * height).tolist():  # the recogniser leaves out some spaces
-            character = 1 + (distances[:, wide] - 1.5 * spaced[1:]).argmin()
-            starts[character], spaced[character] = middles[wide], True
-        is_fixed |= spaced
-    latest = np.minimum.accumulate(np.where(is_fixed, starts, len(filled) - 1)[::-1])[::-1]
-    return np.maximum.accumulate(np.minimum(starts, latest)).clip(0, len(filled) - 1).astype(int), spaced
-
-
-def _are_within_numbers(text: str, filled: Mask, starts: Ints, height: int) -> Mask:
-    """Digits that follow a digit with no real gap. In a short cell, the recogniser may read "50" as "5 0"."""
-    digits, reach = np.array([each.isdecimal() for each in text]), max(round(0.11 * height), 1)
-    is_tight = np.convolve(filled, np.ones(2 * reach))[reach - 1 :][starts] > 0
-    within: Mask = digits & np.append(False, digits[:-1]) & is_tight
-    return within
-
-
-def _are_raised(text: str, tops: Floats, bottoms: Floats, places: Floats, em: float) -> Mask:
+def _are_raised(characters: Characters, em: float) -> Mask:
     """The digits and signs nearest to ink that stands clear of the baseline, and is too tall for a quotation mark."""
-    edges = np.flatnonzero(np.diff(np.isfinite(tops), prepend=False, append=False)).reshape(-1, 2)
-    top, bottom = np.minimum.reduceat(tops, edges[:, 0]), np.maximum.reduceat(bottoms, edges[:, 0])
-    raised, places = np.zeros(len(text), bool), np.where([each in _MAY_BE_RAISED for each in text], places, np.inf)
+    edges = np.flatnonzero(np.diff(np.isfinite(characters.tops), prepend=False, append=False)).reshape(-1, 2)
+    top, bottom = (
+        np.minimum.reduceat(characters.tops, edges[:, 0]),
+        np.maximum.reduceat(characters.bottoms, edges[:, 0]),
+    )
+    places = np.where([each in _MAY_BE_RAISED for each in characters.text], characters.places, np.inf)
+    raised = np.zeros(len(places), bool)
     for left, right in edges[(bottom < -_RAISED * em) & (bottom - top > 0.34 * em)]:
         if (distances := np.where(raised, np.inf, np.abs(places - (left + right) / 2))).min() < 0.7 * em:
             raised[distances.argmin()] = True
-    return raised
+    return raised | [each in _SUPERSCRIPTS for each in characters.text]
+
+
+def _sizes(characters: Characters) -> Floats:
+    boxes, height = characters.boxes, len(characters.crop)
+    breaks = np.flatnonzero(characters.spaced[1:] & (boxes[1:, 0] - boxes[:-1, 2] > _OTHER_COLUMN * height)) + 1
+    parts = list(pairwise([0, *breaks, len(boxes)]))
+    sizes = [_size(characters.text[start:end], -boxes[start:end, 1], height) for start, end in parts]
+    return np.repeat(sizes, np.diff(parts).ravel())
 
 
 def _size(text: str, heights: Floats, strip_height: int) -> float:

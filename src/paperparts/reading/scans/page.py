@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 from PIL import Image
@@ -15,6 +16,7 @@ from paperparts.reading.content import in_order
 from paperparts.reading.graphics import without_inline
 from paperparts.reading.images import upright
 from paperparts.reading.lines import read_lines
+from paperparts.reading.scans.characters import characters_of
 from paperparts.reading.scans.drawings import read_drawings
 from paperparts.reading.scans.ink import SCALE, Ink, ink_of
 from paperparts.reading.scans.lettering import Lettering, as_glyphs, lettered
@@ -26,6 +28,7 @@ _LEVEL = 0.1  # degrees
 _SURE, _LEGIBLE = 0.9, 0.6  # confidences: of a page's longest strips, and of any strip
 _SAMPLES, _SAMPLE_LENGTH = 3, 400  # strips, and pixels of each
 _PROSE = 150 * SCALE  # the length of a piece
+_SENTENCE = 25  # blots of a strip
 _LARGE = 20 * SCALE  # the height of a strip
 _MAX_STRIPS = 2500  # the longest; a photograph may have many times as many
 
@@ -104,7 +107,7 @@ class Scan:
         sideways, darkness = turned(boxes[loose], 1, width, height), np.rot90(ink.darkness, -1)
         strips = strips_of(sideways, pieces_of(sideways), darkness)
         strips[are_alone(strips, sideways)] = -1
-        upwards, taken = _read(reader, darkness, ink.threshold, sideways, strips, is_turned=True)
+        upwards, taken, _ = _read(reader, darkness, ink.threshold, sideways, strips, is_turned=True)
         for each in upwards:
             each.glyphs["direction"] = 1
             for field in ("ink", "cell", "origin"):
@@ -112,7 +115,7 @@ class Scan:
 
         strips = self.strips.copy()
         strips[loose[taken]] = -1
-        level, is_text = _read(reader, ink.darkness, ink.threshold, boxes, strips, is_turned=False)
+        level, is_text, confidence = _read(reader, ink.darkness, ink.threshold, boxes, strips, is_turned=False)
         text = np.vstack([_boxes_of(np.where(is_text, strips, -1), boxes), boxes[loose[taken]]])
 
         glyphs = as_glyphs(level + upwards)
@@ -123,7 +126,9 @@ class Scan:
             lines, text, source = [], text[:0], "none"
         graphics, rules = read_drawings(self.pixels, ink, text)
         graphics, size = without_inline(graphics, lines), (width / SCALE, height / SCALE)
-        return in_order(PageContent(*size, self.quarter_turns, source, lines, graphics, rules, self.skew, zoom))
+        return in_order(
+            PageContent(*size, self.quarter_turns, source, lines, graphics, rules, self.skew, zoom, confidence)
+        )
 
 
 def _boxes_of(strips: Ints, boxes: Floats) -> Floats:
@@ -144,13 +149,17 @@ def _fills(text: str, box: Floats) -> bool:
 
 def _read(
     reader: Reader, darkness: np.ndarray, threshold: float, boxes: Floats, strips: Ints, is_turned: bool
-) -> tuple[list[Lettering], Mask]:
-    """The strips that are text, and whether each blot is in one."""
-    around, numbers = _boxes_of(strips, boxes), np.unique(strips[strips >= 0])
+) -> tuple[list[Lettering], Mask, float]:
+    """The strips that are text, whether each blot is in one, and the reader's confidence in the long ones."""
+    around, (numbers, blots) = _boxes_of(strips, boxes), np.unique(strips[strips >= 0], return_counts=True)
     longest = np.sort(np.argsort(around[:, 0] - around[:, 2], kind="stable")[:_MAX_STRIPS])
-    read = {
-        int(numbers[index]): lettered(darkness, threshold, around[index], spelling)
-        for index, spelling in zip(longest, reader(darkness, around[longest], is_turned), strict=True)
-        if spelling.confidence > (_SURE if is_turned else _LEGIBLE) and _fills(spelling.text, around[index])
-    }
-    return list(read.values()), np.isin(strips, list(read))
+    read, confidences = {}, []
+    for index, spelling in zip(longest, reader(darkness, around[longest], is_turned), strict=True):
+        is_text = spelling.confidence > (_SURE if is_turned else _LEGIBLE) and _fills(
+            spelling.text, box := around[index]
+        )
+        if is_text:
+            read[int(numbers[index])] = lettered(characters_of(darkness, threshold, box, spelling))
+        if blots[index] > _SENTENCE and around[index, 3] - around[index, 1] < _LARGE:
+            confidences.append(spelling.confidence * is_text)
+    return list(read.values()), np.isin(strips, list(read)), fmean([*confidences, 1, 1])
