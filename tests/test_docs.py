@@ -44,7 +44,7 @@ def test_the_dataset_examples_run(example, tmp_path, monkeypatch, capsys):
 def test_the_tokenizer_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(example_in("tokenizer.md", "python"), {})
-    assert capsys.readouterr().out == "(1, 25, 38) 16128\n"
+    assert capsys.readouterr().out == "(937,) (6, 25, 38) 16807\n"
     Path("figures").mkdir()
     diagram().save("figures/diagram.png")
     Path("run.toml").write_text(example_in("tokenizer-training.md", "toml"))
@@ -52,4 +52,4 @@ def test_the_tokenizer_examples_run(tmp_path, monkeypatch, capsys):
     result = run(
         "evaluate", "tokenizer", "figures", "--out", "scores", "--model", "run", "--skip", "lpips", "ocr-sim", "fid"
     )
-    assert result.returncode == 0 and "Words, of 6" in result.stdout and "0.66" in result.stdout
+    assert result.returncode == 0 and "Words, of 6" in result.stdout and "0.658" in result.stdout

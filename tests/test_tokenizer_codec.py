@@ -1,5 +1,6 @@
 """The shipped tokenizers, through the API and the commands."""
 
+import math
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,9 @@ from paperparts.evaluation.tokenizer.pixels import coloured_marks, psnr
 from paperparts.reading.images import read_picture
 from paperparts.reading.ocr import Reading, read_lines
 from paperparts.tokenizer import codec
+from paperparts.tokenizer.architecture import Small
 from paperparts.tokenizer.readback import changes, lost_words
+from paperparts.tokenizer.sequence import packed, unpacked
 from paperparts.tokenizer.tiles import tiles_of
 
 STORED = Path(__file__).parent / "stored"
@@ -72,7 +75,7 @@ def test_each_kind_of_image_gives_the_same_tokens(tokenizer, tmp_path, kind):
     else:
         image = grey.convert(mode)
     image.save(tmp_path / kind, **options)
-    assert (tokenizer.encode(tmp_path / kind).grid == tokenizer.encode(grey.convert("RGB")).grid).all()
+    assert (tokenizer.encode(tmp_path / kind).ids == tokenizer.encode(grey.convert("RGB")).ids).all()
 
 
 @given(st.integers(1, 90), st.integers(1, 90), st.integers(8, 30), st.integers(1, 4))
@@ -89,17 +92,48 @@ def test_tiles_leave_no_seams(tokenizer, monkeypatch):
     picture = diagram().resize((700, 500))
     monkeypatch.setattr(codec, "_SMALL_TILE", 200)
     tiled, tokens = paperparts.load_tokenizer(), tokenizer.encode(picture)
-    assert (tiled.encode(picture).grid == tokens.grid).mean() > 0.999
+    assert (tiled.encode(picture).ids == tokens.ids).mean() > 0.999
     assert np.abs(np.asarray(tiled.decode(tokens), int) - np.asarray(tokenizer.decode(tokens))).max() <= 1
+
+
+@given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 99))
+def test_a_grid_comes_back_from_its_sequence(rows, columns, seed):
+    dice, shape = np.random.default_rng(seed), Small()
+    held = np.arange(6)[:, None, None] < dice.integers(7, size=(rows, columns))
+    ids = packed(shape, grid := np.where(held, dice.integers(7**5, size=held.shape), -1))
+    assert len(ids) == held.sum() + math.ceil(rows * columns / 5)
+    assert (unpacked(shape, np.append(ids, [3, 4]), rows, columns) == grid).all()
+    cut = unpacked(shape, ids[: len(ids) // 2], rows, columns)
+    assert ((cut == grid) | (cut == -1)).all()
+
+
+def test_the_sequence_is_as_documented():
+    grid = np.full((6, 2, 3), -1)
+    grid[:2, 0, 1], grid[0, 1, 2] = (70, 80), 90
+    assert packed(Small(), grid).tolist() == [2 * 7, 70, 80, 1, 90]
+
+
+def test_words_get_the_codes_that_blank_paper_does_not_need(tokenizer):
+    ImageDraw.Draw(picture := Image.new("RGB", (200, 80), "white")).text((160, 66), "0.486", "black")
+    tokens = tokenizer.encode(picture)
+    counts = ((grid := tokenizer.to_grid(tokens)) >= 0).sum(axis=0)
+    assert len(tokens.ids) == tokenizer.length(200, 80) == 500 and counts[8:, 20:23].min() == 6 > np.median(counts)
+    assert (tokenizer.from_grid(grid, 200, 80).ids == tokens.ids).all()
+    with pytest.raises(InputError, match="1050 codes too many"):
+        tokenizer.from_grid(np.zeros_like(grid), 200, 80)
+
+
+@given(st.integers(0, 99))
+def test_any_sampled_sequence_decodes(tokenizer, seed):
+    ids = np.random.default_rng(seed).integers(tokenizer.vocabulary, size=tokenizer.length(50, 30))
+    assert tokenizer.decode(Tokens(ids, 50, 30, tokenizer.name, tokenizer.digest)).size == (50, 30)
 
 
 def test_a_batch_equals_its_images_one_by_one(tokenizer):
     pictures = [diagram((64, 48)), diagram((64, 48)).rotate(180), diagram((90, 50))]
     batch = tokenizer.encode_batch(pictures)
     for picture, tokens, made in zip(pictures, batch, tokenizer.decode_batch(batch), strict=True):
-        assert (tokens.grid == tokenizer.encode(picture).grid).mean() > 0.98 and psnr(
-            made, tokenizer.decode(tokens)
-        ) > 55
+        assert (tokens.ids == tokenizer.encode(picture).ids).mean() > 0.98 and psnr(made, tokenizer.decode(tokens)) > 55
 
 
 def test_tokens_that_do_not_fit_are_refused(tokenizer):
@@ -108,7 +142,7 @@ def test_tokens_that_do_not_fit_are_refused(tokenizer):
         paperparts.load_tokenizer("compact").decode(tokens)
     for change, cause in [
         ({"width": 400}, "needs"),
-        ({"grid": tokens.grid + 20000}, "must be from 0"),
+        ({"ids": tokens.ids + 20000}, "must be from 0"),
         ({"height": 10**9}, "pixels"),
     ]:
         with pytest.raises(InputError, match=cause):

@@ -42,7 +42,7 @@ def test_a_lightning_checkpoint_of_the_papers_model_loads(tmp_path):
         torch.save(saved, tmp_path / "last.ckpt")
     weights = read_weights(tmp_path / "last.ckpt")
     assert weights.shape == Vqgan() and weights.discriminator.keys() == Discriminator().state_dict().keys()
-    assert paperparts.load_tokenizer(tmp_path / "last.ckpt").encode(diagram((40, 32))).grid.shape == (1, 2, 3)
+    assert paperparts.load_tokenizer(tmp_path / "last.ckpt").encode(diagram((40, 32))).ids.shape == (2 * 3,)
 
 
 def test_weights_mean_the_same_in_either_file_and_load_strictly(tmp_path):
@@ -83,8 +83,12 @@ def test_dalles_pickled_modules_load_without_their_package(tmp_path):
         save_dalle(tmp_path, patch)
     tokenizer = paperparts.load_tokenizer(tmp_path)
     tokens = tokenizer.encode(diagram((100, 60)))
-    assert (tokens.grid.shape, tokenizer.vocabulary, tokenizer.decode(tokens).size) == ((1, 8, 13), 32, (100, 60))
-    assert len(np.unique(tokens.grid)) > 1
+    assert (tokenizer.to_grid(tokens).shape, tokenizer.vocabulary, tokenizer.decode(tokens).size) == (
+        (1, 8, 13),
+        32,
+        (100, 60),
+    )
+    assert len(np.unique(tokens.ids)) > 1
 
 
 def test_the_codebook_has_tamings_weighting():
@@ -97,9 +101,9 @@ def test_the_codebook_has_tamings_weighting():
     assert (vectors.grad.item(), book.embedding.weight.grad.flatten().tolist()) == (-6, [0, 1.5])
 
 
-@given(st.lists(st.integers(2, 8), min_size=1, max_size=5), st.integers(1, 3), st.sampled_from([0.3, 1, 100]))
-def test_a_lattices_tokens_give_back_its_values(levels, codes, spread):
-    lattice = Lattice(tuple(levels), codes)
-    values, tokens, _ = lattice(spread * torch.randn(2, lattice.width, 3, 4, generator=torch.manual_seed(0)))
-    assert tokens.shape == (2, codes, 3, 4) and 0 <= tokens.min() <= tokens.max() < lattice.vocabulary
+@given(st.integers(2, 8), st.integers(1, 5), st.integers(1, 3), st.sampled_from([0.3, 1, 100]))
+def test_a_lattices_tokens_give_back_its_values(levels, digits, codes, spread):
+    lattice, held = Lattice(levels, digits), torch.rand(2, codes, 3, 4, generator=torch.manual_seed(0)) < 0.7
+    values, tokens, _ = lattice(spread * torch.randn(2, codes * digits, 3, 4), held)
+    assert (tokens[~held] == -1).all() and 0 <= tokens[held].min() <= tokens.max() < lattice.vocabulary
     torch.testing.assert_close(lattice.lookup(tokens), values)

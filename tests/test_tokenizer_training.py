@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import msgspec
@@ -14,6 +15,7 @@ from networks import TINY_SMALL, TINY_VQGAN, diagram
 import paperparts
 from paperparts import ScoreSettings, TokenizerSettings, train_tokenizer
 from paperparts.core.errors import InputError
+from paperparts.runs.jobs import no_progress
 from paperparts.tokenizer.architecture import Small
 from paperparts.tokenizer.networks.autoencoder import Autoencoder
 from paperparts.tokenizer.pixels import to_tensor
@@ -23,6 +25,7 @@ from paperparts.training.settings import load_settings
 from paperparts.training.tokenizer.crops import Batch
 from paperparts.training.tokenizer.grid import train_grid
 from paperparts.training.tokenizer.objective import Objective
+from paperparts.training.tokenizer.pictures import Pictures
 from paperparts.training.tokenizer.settings import PATHS, PRESETS
 
 # Stops after the step that its last argument names, as a kill would.
@@ -112,7 +115,9 @@ def test_loss_networks_stay_frozen_and_the_adaptive_weight_balances(gan, loss_we
     objective = Objective(network, replace(gan, w_vgg=0.2, w_ocr=1, **loss_weights), torch.device("cpu"))
     before = {key: tensor.clone() for key, tensor in objective.ocr.taps.state_dict().items()}
     pixels = to_tensor(diagram((64, 64)))[None]
-    losses = objective.of_tokenizer(network, Batch(pixels, torch.zeros(1, 1, 64, 64), torch.zeros(1, 4)), step=3)
+    losses = objective.of_tokenizer(
+        network, Batch(pixels, torch.zeros(1, 1, 64, 64), torch.zeros(1, 4), torch.ones(1)), step=3
+    )
     pulls = [
         torch.autograd.grad(loss, network.decoder.conv_out.weight, retain_graph=True)[0].norm().item()
         for loss in (losses["pixels"] + losses["lpips"] + losses["ocr"], losses["gan"])
@@ -161,10 +166,10 @@ def test_fine_tuning_from_a_settings_file(images, tmp_path):
 
 
 def test_bad_settings_and_pictures_are_named(gan, images, tmp_path):
-    (path := tmp_path / "run.toml").write_text('start_from = "default"\n[network]\ncodes = 3')
-    assert load_settings(str(path), PRESETS, PATHS) == TokenizerSettings(start_from="default", network=Small(codes=3))
-    path.write_text("[network]\ncode = 3")
-    with pytest.raises(InputError, match="unknown field `code`"):
+    (path := tmp_path / "run.toml").write_text('start_from = "default"\n[network]\nrate = 3')
+    assert load_settings(str(path), PRESETS, PATHS) == TokenizerSettings(start_from="default", network=Small(rate=3))
+    path.write_text("[network]\nrates = 3")
+    with pytest.raises(InputError, match="unknown field `rates`"):
         load_settings(str(path), PRESETS, PATHS)
     (tmp_path / "cut.png").write_bytes((images / "12.png").read_bytes()[:200])
     for change, cause in [
@@ -203,3 +208,11 @@ def test_the_papers_grid(gan, images, loss_weights, tmp_path):
         (True, True)
     ] * 4
     assert len({read_weights(run).digest() for run in runs}) == 6
+
+
+def test_a_runs_pictures_are_freed_with_it(images, tmp_path):
+    pictures = Pictures(tmp_path, (str(images),), 64, 1, no_progress)
+    kept = weakref.ref(pictures.load(0).image)
+    assert kept() is not None
+    del pictures
+    assert kept() is None

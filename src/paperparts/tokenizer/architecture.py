@@ -29,14 +29,9 @@ class Vqgan(Struct, frozen=True, tag="vqgan", tag_field="kind", forbid_unknown_f
 
 class Small(Struct, frozen=True, tag="small", tag_field="kind", forbid_unknown_fields=True):
     factor: Count = 8  # pixels along each side of a cell
-    codes: Count = 2  # for each cell
-    levels: Annotated[tuple[Annotated[int, Meta(ge=2)], ...], Meta(min_length=1)] = (
-        8,
-        8,
-        7,
-        6,
-        6,
-    )  # of a code's digits
+    rate: Annotated[float, Meta(ge=0.5)] = 2.0  # tokens for each cell, on average
+    levels: Annotated[int, Meta(ge=2)] = 7  # of a digit; a cell holds from 0 to `levels` - 1 codes
+    digits: Annotated[int, Meta(ge=3)] = 5  # of a token
     width: Count = 160
     hidden_width: Count = 256
     encoder_blocks: Count = 4

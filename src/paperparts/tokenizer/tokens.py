@@ -17,7 +17,7 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    grid: Ints  # (codes, rows, columns)
+    ids: Ints  # in one row
     width: int  # of the image, in pixels
     height: int
     model: str  # its name
@@ -27,10 +27,10 @@ class Tokens:
 
     def save(self, path: Path | str) -> None:
         texts = {name: getattr(self, name) for name in ("model", "digest", "image_sha256", "origin")}
-        grid = self.grid.astype(np.promote_types(np.uint16, np.min_scalar_type(self.grid.max())))
+        ids = self.ids.astype(np.promote_types(np.uint16, np.min_scalar_type(self.ids.max())))
         with writing_whole(Path(path)) as file:
             np.savez_compressed(
-                file, format_version=FORMAT_VERSION, tokens=grid, width=self.width, height=self.height, **texts
+                file, format_version=FORMAT_VERSION, tokens=ids, width=self.width, height=self.height, **texts
             )
 
     @classmethod

@@ -31,7 +31,7 @@ def candidate_named(name: Path | str, device: str | None) -> Candidate:
 
     def reconstruct(picture: Image.Image) -> tuple[Image.Image, float]:
         tokens = tokenizer.encode(picture)
-        return tokenizer.decode(tokens), tokens.grid.size * math.log2(tokenizer.vocabulary)
+        return tokenizer.decode(tokens), len(tokens.ids) * math.log2(tokenizer.vocabulary)
 
     return Candidate(str(name), tokenizer.digest, reconstruct)
 

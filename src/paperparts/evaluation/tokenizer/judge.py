@@ -20,12 +20,12 @@ from paperparts.evaluation.tokenizer.settings import ScoreSettings
 from paperparts.reading.images import read_picture, to_png
 from paperparts.reading.ocr import Reading, read_lines
 from paperparts.reading.tesseract import read_with_tesseract
-from paperparts.tokenizer.codec import device_named
 from paperparts.tokenizer.losses.craft import craft
 from paperparts.tokenizer.losses.distance import FeatureDistance
 from paperparts.tokenizer.losses.lpips import lpips
 from paperparts.tokenizer.pixels import to_tensor
 from paperparts.tokenizer.readback import is_number, lost_words, sure_words
+from paperparts.weights.devices import device_named
 
 T = TypeVar("T")
 

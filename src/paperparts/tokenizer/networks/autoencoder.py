@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from paperparts.tokenizer.architecture import Small, Vqgan
 from paperparts.tokenizer.networks import small, vqgan
-from paperparts.tokenizer.networks.quantisers import Codebook, Lattice
+from paperparts.tokenizer.networks.quantisers import Codebook, Lattice, Quantised
 
 
 class Reconstruction(NamedTuple):
@@ -16,6 +16,8 @@ class Reconstruction(NamedTuple):
 
 
 class Autoencoder(nn.Module):
+    """A small network must be told which codes each cell holds. A VQGAN has one in each, and is told nothing."""
+
     encoder: small.Encoder | vqgan.Encoder
     decoder: small.Decoder | vqgan.Decoder
     quantize: Lattice | Codebook
@@ -25,25 +27,30 @@ class Autoencoder(nn.Module):
         self.shape = shape
         if isinstance(shape, Small):
             self.encoder, self.decoder = small.Encoder(shape), small.Decoder(shape)
-            self.quantize = Lattice(shape.levels, shape.codes)
-            self.factor, width = shape.factor, shape.width
+            self.quantize = Lattice(shape.levels, shape.digits)
+            self.factor, self.codes, width = shape.factor, shape.levels - 1, shape.width
+            encoded, decoded = self.codes * shape.digits, self.codes * (shape.digits + 1)
         else:
             self.encoder, self.decoder = vqgan.Encoder(shape), vqgan.Decoder(shape)
             self.quantize = Codebook(shape.vocabulary, shape.code_width, shape.commitment_weight, shape.codebook_weight)
-            self.factor, width = 2 ** (len(shape.widths) - 1), shape.latent_width
-        self.codes, self.vocabulary = self.quantize.codes, self.quantize.vocabulary
-        self.quant_conv = nn.Conv2d(width, self.quantize.width, 1)
-        self.post_quant_conv = nn.Conv2d(self.quantize.width, width, 1)
+            self.factor, self.codes, width = 2 ** (len(shape.widths) - 1), 1, shape.latent_width
+            encoded = decoded = shape.code_width
+        self.vocabulary = self.quantize.vocabulary
+        self.quant_conv = nn.Conv2d(width, encoded, 1)
+        self.post_quant_conv = nn.Conv2d(decoded, width, 1)
 
-    def forward(self, pixels: Tensor) -> Reconstruction:
-        values, tokens, loss = self.quantize(self.quant_conv(self.encoder(pixels)))
+    def forward(self, pixels: Tensor, *held: Tensor) -> Reconstruction:
+        values, tokens, loss = self._quantised(pixels, *held)
         return Reconstruction(self.decoder(self.post_quant_conv(values)), tokens, loss)
 
-    def encode(self, pixels: Tensor) -> Tensor:
+    def encode(self, pixels: Tensor, *held: Tensor) -> Tensor:
         """Tokens of (batch, codes, height / factor, width / factor)."""
-        tokens: Tensor = self.quantize(self.quant_conv(self.encoder(pixels))).tokens
-        return tokens
+        return self._quantised(pixels, *held).tokens
 
     def decode(self, tokens: Tensor) -> Tensor:
         pixels: Tensor = self.decoder(self.post_quant_conv(self.quantize.lookup(tokens)))
         return pixels
+
+    def _quantised(self, pixels: Tensor, *held: Tensor) -> Quantised:
+        quantised: Quantised = self.quantize(self.quant_conv(self.encoder(pixels, *held)), *held)
+        return quantised

@@ -1,11 +1,12 @@
 """Vectors of (batch, width, rows, columns) to tokens of (batch, codes, rows, columns), and back."""
 
-import math
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+NO_CODE = -1  # in a grid, where a cell holds fewer codes than it could
 
 
 class Quantised(NamedTuple):
@@ -17,11 +18,9 @@ class Quantised(NamedTuple):
 class Codebook(nn.Module):
     """The nearest of a learned list of vectors."""
 
-    codes = 1
-
     def __init__(self, vocabulary: int, width: int, commitment_weight: float, codebook_weight: float) -> None:
         super().__init__()
-        self.vocabulary, self.width = vocabulary, width
+        self.vocabulary = vocabulary
         self._weights = commitment_weight, codebook_weight
         self.embedding = nn.Embedding(vocabulary, width)
         nn.init.uniform_(self.embedding.weight, -1 / vocabulary, 1 / vocabulary)
@@ -43,24 +42,25 @@ class Codebook(nn.Module):
 
 
 class Lattice(nn.Module):
-    """Finite scalar quantisation: each value is rounded to one of a few levels, which is a digit of its token."""
+    """Finite scalar quantisation: each value is rounded to one of a few levels, which is a digit of its token.
 
-    def __init__(self, levels: tuple[int, ...], codes: int) -> None:
+    For each code that a cell could hold, its values are the digits and a flag; all are 0 where it is not held.
+    """
+
+    def __init__(self, levels: int, digits: int) -> None:
         super().__init__()
-        self.codes, self.vocabulary, self.width = codes, math.prod(levels), codes * len(levels)
-        places = [math.prod(levels[:digit]) for digit in range(len(levels))]
-        self.levels = nn.Buffer(torch.tensor(levels * codes)[:, None, None], persistent=False)
-        self.places = nn.Buffer(torch.tensor(places * codes)[:, None, None], persistent=False)
+        self._levels, self._digits, self.vocabulary = levels, digits, levels**digits
+        self.places = nn.Buffer(levels ** torch.arange(digits)[:, None, None], persistent=False)
 
-    def forward(self, vectors: Tensor) -> Quantised:
+    def forward(self, vectors: Tensor, held: Tensor) -> Quantised:
         # The range ends half a step past the outer levels, so that those do not need a saturated tanh.
-        steps = (vectors.float().tanh() + 1) / 2 * self.levels - 0.5
-        digits = torch.minimum(steps.detach().round().clamp(min=0), self.levels - 1)
-        tokens = torch.unflatten(digits.long() * self.places, 1, (self.codes, -1)).sum(2)
-        return Quantised(self._values(steps + (digits - steps).detach()), tokens, steps.new_zeros(()))
+        steps = (torch.unflatten(vectors, 1, (-1, self._digits)).float().tanh() + 1) / 2 * self._levels - 0.5
+        digits = steps.detach().round().clamp(0, self._levels - 1)
+        tokens = torch.where(held, (digits.long() * self.places).sum(2), NO_CODE)
+        return Quantised(self._values(steps + (digits - steps).detach(), held), tokens, steps.new_zeros(()))
 
     def lookup(self, tokens: Tensor) -> Tensor:
-        return self._values(tokens.repeat_interleave(self.width // self.codes, dim=1) // self.places % self.levels)
+        return self._values(tokens[:, :, None] // self.places % self._levels, tokens != NO_CODE)
 
-    def _values(self, digits: Tensor) -> Tensor:
-        return 2 * digits / (self.levels - 1) - 1
+    def _values(self, digits: Tensor, held: Tensor) -> Tensor:
+        return torch.cat([((2 * digits / (self._levels - 1) - 1) * held[:, :, None]).flatten(1, 2), held], dim=1)

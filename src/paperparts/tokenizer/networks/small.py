@@ -33,12 +33,13 @@ class Encoder(nn.Module):
     def __init__(self, shape: Small) -> None:
         super().__init__()
         self._factor = shape.factor
-        self.conv_in = nn.Conv2d(3 * shape.factor**2, shape.width, 1)
+        self.conv_in = nn.Conv2d(3 * shape.factor**2 + shape.levels - 1, shape.width, 1)
         self.blocks = nn.Sequential(*(_Block(shape, depth) for depth in range(shape.encoder_blocks)))
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        ink = functional.pixel_unshuffle(1 - pixels, self._factor).contiguous(memory_format=torch.channels_last)
-        cells: Tensor = self.blocks(self.conv_in(ink))
+    def forward(self, pixels: Tensor, held: Tensor) -> Tensor:
+        """It is told how many codes each cell holds, and so can keep part of a word in the cells around it."""
+        seen = torch.cat([functional.pixel_unshuffle(1 - pixels, self._factor), held], dim=1)
+        cells: Tensor = self.blocks(self.conv_in(seen.contiguous(memory_format=torch.channels_last)))
         return cells
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 from paperparts.training.tokenizer.pictures import Picture
 
-_HEIGHTS = (4.5, 12)  # pixels, of a word's ink
+_HEIGHTS = (4, 11)  # pixels, of a word's ink
 _GAPS = (1, 12)  # pixels, on average; a network learns to keep part of a word in the blank cells around it
 _MAX_ZOOM = 1.1  # a word that is enlarged more is blurred
 _UPRIGHT = 0.1  # the chance that the words run upwards, as an axis's title does

@@ -16,6 +16,7 @@ from paperparts.training.tokenizer.settings import TokenizerSettings
 
 _PAINTED, _ON_A_WORD = 0.05, 0.7  # shares of the crops
 _TRIES_FOR_INK = 3
+_POOREST, _RICHEST = 0.5, 3  # a crop is busier than its figure, and gets tokens that the blank parts do not need
 _WORD_MARGIN = np.array([-1, -1, 2, 2])  # pixels, before rounding down
 _LEGIBLE = 10  # pixels, of a word with its margins
 _FILTERS = (Image.Resampling.LANCZOS, Image.Resampling.LANCZOS, Image.Resampling.BICUBIC, Image.Resampling.HAMMING)
@@ -25,6 +26,7 @@ class Batch(NamedTuple):
     pixels: Tensor  # (crops, 3, side, side), from -1 to 1
     text: Tensor  # (crops, 1, side, side): 1 in the box of a word, else 0
     words: Tensor  # (crops, 4): a box, twice as wide as high, on a word of each crop; the whole crop if it has none
+    richness: Tensor  # (crops,): its tokens for each cell, as a multiple of what a whole figure has
 
 
 class Crops:
@@ -38,11 +40,15 @@ class Crops:
         batch = self._settings.batch
         draw = self._in_epochs if self._settings.sampling == "paper" else self._around_words
         images, boxes = zip(*map(draw, range(step * batch, (step + 1) * batch)[part]), strict=True)
+        richness = _POOREST * (_RICHEST / _POOREST) ** np.random.default_rng([self._settings.seed, 2, step]).random(
+            batch
+        )
         side, text = self._settings.crop, torch.zeros(len(images), 1, self._settings.crop, self._settings.crop)
         for mask, words in zip(text, boxes, strict=True):
             for x0, y0, x1, y1 in words.tolist():
                 mask[0, y0:y1, x0:x1] = 1
-        return Batch(to_tensor(np.stack(images)), text, torch.tensor([_strip(words, side) for words in boxes]))
+        strips = torch.tensor([_strip(words, side) for words in boxes])
+        return Batch(to_tensor(np.stack(images)), text, strips, torch.tensor(richness[part].tolist()))
 
     def _in_epochs(self, number: int) -> tuple[Image.Image, np.ndarray]:
         epoch, place = divmod(number, len(self._shares))

@@ -4,11 +4,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from paperparts.tokenizer.architecture import Small
 from paperparts.tokenizer.losses.craft import craft
 from paperparts.tokenizer.losses.distance import FeatureDistance
 from paperparts.tokenizer.losses.lpips import lpips
 from paperparts.tokenizer.losses.ppocr import ppocr
 from paperparts.tokenizer.networks.autoencoder import Autoencoder, Reconstruction
+from paperparts.tokenizer.networks.quantisers import NO_CODE
+from paperparts.tokenizer.networks.sharing import needs_of, shared_out
 from paperparts.tokenizer.networks.vqgan import Discriminator
 from paperparts.training.log import Log
 from paperparts.training.tokenizer.crops import Batch
@@ -31,8 +34,8 @@ class Objective:
         self._latest = torch.empty(0), torch.empty(0)
 
     def of_tokenizer(self, network: nn.Module, batch: Batch, step: int) -> dict[str, Tensor]:
-        made: Reconstruction = network(batch.pixels)
-        self._counts += made.tokens.flatten().bincount(minlength=len(self._counts))
+        made: Reconstruction = network(batch.pixels, *self._held(batch))
+        self._counts += made.tokens[made.tokens != NO_CODE].bincount(minlength=len(self._counts))
         self._latest = batch.pixels, made.pixels.detach()
         losses = {"pixels": self._pixel_loss(batch, made.pixels)}
         if self.lpips:
@@ -53,7 +56,7 @@ class Objective:
 
     def of_discriminator(self, discriminator: nn.Module, batch: Batch, step: int) -> dict[str, Tensor]:
         with torch.no_grad():
-            made = self._network(batch.pixels).pixels
+            made = self._network(batch.pixels, *self._held(batch)).pixels
         real, fake = discriminator(batch.pixels, made)
         return {"discriminator": (functional.relu(1 - real).mean() + functional.relu(1 + fake).mean()) / 2}
 
@@ -69,6 +72,12 @@ class Objective:
             "codes used": float(shares.count_nonzero()),
             "perplexity": float(torch.special.entr(shares).sum().exp()),
         }
+
+    def _held(self, batch: Batch) -> list[Tensor]:
+        if not isinstance(shape := self._network.shape, Small):
+            return []
+        needs = needs_of(batch.pixels, shape.factor)
+        return [shared_out(needs, batch.richness * shape.rate * needs[0, 0].numel(), self._network.codes)]
 
     def _pixel_loss(self, batch: Batch, made: Tensor) -> Tensor:
         settings, error = self._settings, made - batch.pixels

@@ -61,13 +61,15 @@ class Pictures:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         mean_bytes = 4 * np.mean([entry.pixels for entry in self._entries])
-        self.load = lru_cache(int(_CACHE_BYTES / mean_bytes))(self._load)
+        # A method would make a cycle, which keeps gigabytes alive from one run of a grid into the next.
+        self.load = lru_cache(int(_CACHE_BYTES / mean_bytes))(partial(_load, self._path, self._entries))
 
-    def _load(self, index: int) -> Picture:
-        with self._path.open("rb") as file:
-            file.seek(self._entries[index].offset)
-            image, boxes = msgspec.msgpack.decode(file.read(self._entries[index].length))
-        return Picture(read_picture(image), np.array(boxes).reshape(-1, 4))
+
+def _load(path: Path, entries: list[_Entry], index: int) -> Picture:
+    with path.open("rb") as file:
+        file.seek(entries[index].offset)
+        image, boxes = msgspec.msgpack.decode(file.read(entries[index].length))
+    return Picture(read_picture(image), np.array(boxes).reshape(-1, 4))
 
 
 def _store(path: Path, data: tuple[str, ...], short_side: int, workers: int | None, progress: Progress) -> list[_Entry]:

@@ -86,7 +86,7 @@ _PAPER = TokenizerSettings(
 )
 PRESETS = {
     "default": TokenizerSettings(),
-    "compact": TokenizerSettings(network=Small(codes=1), start_from="default", seed=1, steps=12_000, muon_rate=0.01),
+    "compact": TokenizerSettings(network=Small(rate=1.0), start_from="default", seed=1, steps=12_000, muon_rate=0.01),
     "quick": TokenizerSettings(
         network=Small(width=96, hidden_width=128, encoder_blocks=2, decoder_blocks=4), steps=1000, batch=16
     ),

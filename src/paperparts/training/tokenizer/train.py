@@ -65,12 +65,7 @@ def _check(settings: TokenizerSettings, factor: int) -> None:
 
 
 def _start_from(weights: Weights, network: Autoencoder, objective: Objective) -> None:
-    """With another number of codes, only the two layers around the quantiser start anew."""
-    if weights.shape == network.shape:
-        load_strictly(network, weights.tensors, weights.name)
-    else:
-        load_strictly(network.encoder, weights.tensors, weights.name, "encoder.")
-        load_strictly(network.decoder, weights.tensors, weights.name, "decoder.")
+    load_strictly(network, weights.tensors, weights.name)
     if objective.discriminator and weights.discriminator:
         load_strictly(objective.discriminator, weights.discriminator, weights.name)
 
