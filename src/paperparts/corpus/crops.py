@@ -9,7 +9,7 @@ from paperparts.core.document import Document, Figure, Place
 from paperparts.core.files import write_whole
 from paperparts.core.geometry import Box, as_array, turned
 from paperparts.core.page import units_per_point
-from paperparts.reading.images import to_png
+from paperparts.reading.images import to_png, upright
 from paperparts.reading.paper import OpenPaper
 from paperparts.reading.window import Window
 
@@ -18,7 +18,7 @@ _MARGIN = 2  # points, so that no stroke is cut
 
 def crop(paper: OpenPaper, document: Document, place: Place, dpi: int) -> Image.Image:
     picture = paper.render(place.page, dpi, _with_margin(document, place))
-    return picture.rotate(-90 * document.pages[place.page].quarter_turns, expand=True)
+    return upright(picture, document.pages[place.page].quarter_turns, 0)
 
 
 def figure_picture(paper: OpenPaper, document: Document, figure: Figure, dpi: int) -> Image.Image:

@@ -44,6 +44,11 @@ def is_page_sized(graphic: Graphic, page_area: float) -> bool:
     return graphic.kind == GraphicKind.IMAGE and graphic.box.area > _SCAN_AREA * page_area
 
 
+def foreign_letters(text: str) -> int:
+    """How many are of another script than Latin."""
+    return sum(each.isalpha() and each > "\u036f" for each in text)
+
+
 def in_order(page: PageContent) -> PageContent:
     lines = [page.lines[index] for index in reading_order([line.box for line in page.lines])]
     return replace(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from paperparts.core.page import PageContent
-from paperparts.reading.content import STAMP_LENGTH
+from paperparts.reading.content import STAMP_LENGTH, foreign_letters
 from paperparts.reading.page_images import PageImages, is_page_image
 from paperparts.reading.paper import OpenPaper
 from paperparts.reading.pdf import Pdf
@@ -43,4 +43,4 @@ def _is_doubtful(page: PageContent) -> bool:
     commonest, others = sum(map(text.count, _COMMONEST)), len(text) - sum(map(text.count, _NEUTRAL))
     if commonest > _SCRAMBLED * others:
         return False
-    return commonest < _SCRAMBLED * (others - sum(each.isalpha() and each > "\u036f" for each in text))
+    return commonest < _SCRAMBLED * (others - foreign_letters(text))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from paperparts.core.geometry import as_array
 from paperparts.core.page import PageContent, zoom_of
-from paperparts.reading.content import STAMP_LENGTH, is_page_sized
+from paperparts.reading.content import STAMP_LENGTH, foreign_letters, is_page_sized
 from paperparts.reading.paper import OpenPaper
 from paperparts.reading.scans.ink import SCALE
 from paperparts.reading.scans.lettering import with_few_sizes
@@ -68,7 +68,7 @@ def _is_scrambled(page: PageContent, scan: Scan, zoom: float) -> bool:
     spellings = recognised(scan.ink.darkness, as_array(line.box for line in lines).clip(0) * SCALE / zoom)
     differing = [
         read.confidence > _SURE
-        and not any(each.isalpha() and each > "\u036f" for each in line.text)
+        and not foreign_letters(line.text)
         and SequenceMatcher(None, line.text, read.text, autojunk=False).ratio() < _ALIKE
         for line, read in zip(lines, spellings, strict=True)
     ]

@@ -155,11 +155,10 @@ def _read(
     longest = np.sort(np.argsort(around[:, 0] - around[:, 2], kind="stable")[:_MAX_STRIPS])
     read, confidences = {}, []
     for index, spelling in zip(longest, reader(darkness, around[longest], is_turned), strict=True):
-        is_text = spelling.confidence > (_SURE if is_turned else _LEGIBLE) and _fills(
-            spelling.text, box := around[index]
-        )
+        box = around[index]
+        is_text = spelling.confidence > (_SURE if is_turned else _LEGIBLE) and _fills(spelling.text, box)
         if is_text:
             read[int(numbers[index])] = lettered(characters_of(darkness, threshold, box, spelling))
-        if blots[index] > _SENTENCE and around[index, 3] - around[index, 1] < _LARGE:
+        if blots[index] > _SENTENCE and box[3] - box[1] < _LARGE:
             confidences.append(spelling.confidence * is_text)
     return list(read.values()), np.isin(strips, list(read)), fmean([*confidences, 1, 1])
