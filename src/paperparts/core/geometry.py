@@ -1,6 +1,7 @@
 """Boxes, one at a time and as arrays of shape (n, 4). The origin is the top left."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -47,11 +48,12 @@ class Box(NamedTuple):
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
 
     def rounded(self) -> "Box":
-        return Box(*(round(edge, 2) for edge in self))
+        x0, y0, x1, y1 = self  # round(edge, 2) goes through decimal digits, and takes four times as long
+        return Box(round(x0 * 100) / 100, round(y0 * 100) / 100, round(x1 * 100) / 100, round(y1 * 100) / 100)
 
 
 def as_array(boxes: Iterable[Box]) -> Floats:
-    return np.array([edge for box in boxes for edge in box], dtype=float).reshape(-1, 4)
+    return np.fromiter(chain.from_iterable(boxes), float).reshape(-1, 4)
 
 
 def as_boxes(boxes: Floats) -> list[Box]:

@@ -4,6 +4,7 @@ The cues are fixed rather than learned, because a model would learn the generato
 """
 
 import re
+import string
 from functools import lru_cache
 
 import numpy as np
@@ -63,19 +64,19 @@ _SHAPES = tuple(
         r"[=≤≥∈∑∏∫≈∼∝√‖+]",
     )
 )
+# Unless it could be a year, an address or a roman numeral, a word has the shapes of any with these characters swapped.
+_ALIKE = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 26 + "3" * 10)
+_TELLING = re.compile(r"19\d\d|20\d\d|http|www|10\.\d{4}|^(?i:doi)|^\(?[ivxIVX]+[.)]").search
 _BITS = len(_KINDS_OF_WORD) + len(_SHAPES)
 TEXT_FEATURES = 4 * _BITS + 8 + 4
-_REFERENCES_HEADING = re.compile(
+CAPTION_START, REFERENCES_HEADING = -2, -1  # columns of those
+_REFERENCES = re.compile(
     r"(?i)([\dIVX]+\.? ?)?(r ?eferences?( and notes| cited| list)?|bibliography|literature( cited)?|works cited):?"
 )
 _CHARACTER_CLASSES = ("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789", " ", ".", ",", "()[]")
 _CLASS_OF_CODE = np.array(
     [next((n for n, members in enumerate(_CHARACTER_CLASSES) if chr(code) in members), 7) for code in range(129)]
 )
-
-
-def is_references_heading(text: str) -> bool:
-    return _REFERENCES_HEADING.fullmatch(text) is not None
 
 
 def caption_cues(text: str) -> tuple[bool, bool, bool]:
@@ -92,7 +93,7 @@ def text_features(lines: list[Line]) -> Floats:
     text = " ".join(line.text for line in lines)
     words = np.array([len(line.word_boxes) for line in lines])
     first_word = np.cumsum(words) - words
-    cues = _bits(np.array(list(map(_word_cues, text.split(" "))), dtype="<u8"), _BITS)
+    cues = _bits(np.fromiter(map(_word_cues, text.split(" ")), "<u8"), _BITS)
     counts = np.add.reduceat(cues, first_word, dtype=np.int32)
 
     lengths = np.array([len(line.text) for line in lines])
@@ -106,7 +107,7 @@ def text_features(lines: list[Line]) -> Floats:
             cues[first_word + words - 1],
             np.sqrt(counts / words[:, None]),
             np.sqrt(classes.reshape(-1, 8) / (lengths[:, None] + 1)),
-            [(*caption_cues(line.text), is_references_heading(line.text)) for line in lines],
+            [(*caption_cues(line.text), _REFERENCES.fullmatch(line.text) is not None) for line in lines],
         ],
         dtype=np.float32,
     )
@@ -130,6 +131,9 @@ def _bits(values: np.ndarray, count: int) -> np.ndarray:
 @lru_cache(maxsize=1 << 16)
 def _word_cues(word: str) -> int:
     kind = _WORD_KIND.get(word.strip(".,:;()[]*∗†0123456789").lower().partition("—")[0], 0)
-    if word.isalpha() and word.islower() and word.isascii():  # most words; only the first shape can fit
-        return kind | 1 << len(_KINDS_OF_WORD)
-    return kind | sum(1 << bit for bit, search in enumerate(_SHAPES, len(_KINDS_OF_WORD)) if search(word))
+    return kind | _shapes(word.translate(_ALIKE) if _TELLING(word) is None else word)
+
+
+@lru_cache(maxsize=1 << 14)
+def _shapes(word: str) -> int:
+    return sum(1 << bit for bit, search in enumerate(_SHAPES, len(_KINDS_OF_WORD)) if search(word))

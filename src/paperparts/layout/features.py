@@ -8,9 +8,9 @@ import numpy as np
 from paperparts.core.arrays import Floats, Ints, Mask
 from paperparts.core.geometry import areas
 from paperparts.core.page import GraphicKind, Line, PageContent
-from paperparts.layout.cues import TEXT_FEATURES, caption_cues, is_references_heading, style_features, text_features
+from paperparts.layout.cues import CAPTION_START, REFERENCES_HEADING, TEXT_FEATURES, style_features, text_features
 from paperparts.layout.neighbours import Side, enclosures, find_neighbours, token_boxes
-from paperparts.layout.norms import Norms, font_key, identities, measure
+from paperparts.layout.norms import Norms, font_key, measure, repeats_of
 
 FEATURE_VERSION = "1"  # weights record it; raise it whenever a feature changes its meaning
 TEXT_COLUMNS, POSITION_COLUMNS = slice(TEXT_FEATURES + 3), slice(-4, None)
@@ -31,17 +31,18 @@ def tokenize(pages: list[PageContent]) -> Iterator[Tokens | None]:
     kinds = {page.is_scan for page in pages if page.text_source != "none"}  # their fonts cannot be compared
     all_norms = {kind: measure([page for page in pages if page.is_scan == kind]) for kind in kinds}
     references_page = None
-    for number, page in enumerate(pages):
+    for number, (page, repeated) in enumerate(zip(pages, repeats_of(pages), strict=True)):
         if page.text_source == "none":
             yield None
             continue
         norms, boxes = all_norms[page.is_scan], token_boxes(page)
         neighbours = find_neighbours(page, boxes)
-        headings = np.cumsum([is_references_heading(line.text) for line in page.lines]) > 0
+        of_text = text_features(page.lines)
+        headings = np.cumsum(of_text[:, REFERENCES_HEADING]) > 0
         pages_since = 0 if references_page is None else 1 / (number - references_page)
         of_lines = np.hstack(
             [
-                text_features(page.lines),
+                of_text,
                 np.stack([headings, headings | bool(pages_since), np.full(len(headings), pages_since)], axis=1),
                 style_features(page.lines),
                 _line_features(page.lines, norms),
@@ -49,19 +50,22 @@ def tokenize(pages: list[PageContent]) -> Iterator[Tokens | None]:
         )
         references_page = number if headings[-1] else references_page
         position = (number == 0, number == 1, number == len(pages) - 1, number / len(pages))
-        repeats = np.array([norms.repeats[key] - 1 for key in identities(page)])
+        repeats = np.array(repeated)
         at_edge = (boxes[:, 3] < _EDGE * page.height) | (boxes[:, 1] > (1 - _EDGE) * page.height)
-        groups = (
-            np.pad(of_lines, ((0, len(page.graphics)), (0, 0))),
-            np.pad(_graphic_features(page, boxes), ((len(page.lines), 0), (0, 0))),
-            np.array(
-                [*_box_features(page, boxes, repeats, norms), *_neighbour_features(page, boxes, neighbours, norms)]
-            ).T,
-            np.tile(position, (len(boxes), 1)),
+        of_graphics = _graphic_features(page, boxes, of_text[:, CAPTION_START])
+        of_all = [*_box_features(page, boxes, repeats, norms), *_neighbour_features(page, boxes, neighbours, norms)]
+        features = np.hstack(
+            [_diagonal(of_lines, of_graphics), np.array(of_all).T, np.full((len(boxes), len(position)), position)],
+            dtype=np.float32,
         )
-        yield Tokens(
-            boxes, neighbours, np.hstack(groups, dtype=np.float32), at_edge & (repeats >= max(2, len(pages) / 3 - 1))
-        )
+        yield Tokens(boxes, neighbours, features, at_edge & (repeats >= max(2, len(pages) / 3 - 1)))
+
+
+def _diagonal(first: Floats, second: Floats) -> Floats:
+    """One table with the rows and the columns of both, and zeros elsewhere."""
+    (rows, columns), whole = first.shape, np.zeros(np.add(first.shape, second.shape), np.float32)
+    whole[:rows, :columns], whole[rows:, columns:] = first, second
+    return whole
 
 
 def _squash(values: Floats) -> Floats:
@@ -95,7 +99,7 @@ def _line_features(lines: list[Line], norms: Norms) -> Floats:
     return np.array(columns).T
 
 
-def _graphic_features(page: PageContent, boxes: Floats) -> Floats:
+def _graphic_features(page: PageContent, boxes: Floats, caption_starts: Floats) -> Floats:
     lines = len(page.lines)
     holder, held = enclosures(boxes, lines)
     is_line = held < lines
@@ -116,7 +120,7 @@ def _graphic_features(page: PageContent, boxes: Floats) -> Floats:
         np.log1p(total(np.ones(lines))) / 2,
         np.log1p(total(1.0 * (lengths > 45))) / 2,
         np.sqrt(np.minimum(total(areas(boxes)) / np.maximum(areas(boxes[lines:]), 1), 1)),
-        total(np.array([caption_cues(line.text)[2] for line in page.lines], dtype=float)) > 0,
+        total(caption_starts) > 0,
     )
     return np.array(columns).T
 

@@ -34,9 +34,9 @@ def find_neighbours(page: PageContent, boxes: Floats) -> Ints:
     lines, own = len(page.lines), np.arange(len(boxes))
     # Lines count with the band of their small letters, which never overlaps another line's.
     cores = boxes.copy()
-    for index, line in enumerate(page.lines):
-        if line.horizontal:
-            cores[index, 1::2] = line.baseline - 0.55 * line.size, line.baseline - 0.05 * line.size
+    level = [index for index, line in enumerate(page.lines) if line.horizontal]
+    baselines, sizes = np.reshape([(line.baseline, line.size) for line in page.lines if line.horizontal], (-1, 2)).T
+    cores[level, 1], cores[level, 3] = baselines - 0.55 * sizes, baselines - 0.05 * sizes
     is_graphic = (own >= lines).tolist()
     above, graphic_above = _nearest(cores[:, ::2] / page.width, cores[:, 1], cores[:, 3], is_graphic)
     below, graphic_below = _nearest(cores[:, ::2] / page.width, -cores[:, 3], -cores[:, 1], is_graphic)

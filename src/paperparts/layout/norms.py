@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from paperparts.core.geometry import Box
+from paperparts.core.geometry import Box, as_array
 from paperparts.core.page import Line, PageContent
 
 _PROSE_LENGTH = 30  # characters
 _SAME_PLACE = 8  # points
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"\d\d*")  # quicker to search for than \d+
 
 
 @dataclass(frozen=True)
@@ -23,15 +23,24 @@ class Norms:
     column_width: float
     text_area: Box
     font_shares: dict[tuple[str, float], float]  # of all characters, by font and size
-    repeats: Counter[object]  # on how many pages each of the `identities` occurs
     pages: int
 
 
-def identities(page: PageContent) -> list[object]:
+def repeats_of(pages: list[PageContent]) -> list[list[int]]:
+    """For each token of each page, how many of the other pages have it too."""
+    identities = list(map(_identities, pages))
+    counts = Counter(key for keys in identities for key in set(keys))
+    return [[counts[key] - 1 for key in keys] for keys in identities]
+
+
+def _identities(page: PageContent) -> list[object]:
     """A key for each token, equal for a running head or a logo on different pages."""
     return [
-        *((_DIGITS.sub("0", line.text), round(line.baseline / _SAME_PLACE)) for line in page.lines),
-        *((round(each.box.width), round(each.box.height), round(each.box.y0 / _SAME_PLACE)) for each in page.graphics),
+        *((page.is_scan, _DIGITS.sub("0", line.text), round(line.baseline / _SAME_PLACE)) for line in page.lines),
+        *(
+            (page.is_scan, round(each.box.width), round(each.box.height), round(each.box.y0 / _SAME_PLACE))
+            for each in page.graphics
+        ),
     ]
 
 
@@ -42,20 +51,20 @@ def font_key(line: Line) -> tuple[str, float]:
 def measure(pages: list[PageContent]) -> Norms:
     """At least one page must have a line."""
     lines = [line for page in pages for line in page.lines]
+    keys = list(map(font_key, lines))
     characters: Counter[tuple[str, float]] = Counter()
-    for line in lines:
-        characters[font_key(line)] += len(line.text)
     # References and appendices in small type may outweigh the body, which comes first.
     early: Counter[tuple[str, float]] = Counter()
-    for place, line in enumerate(lines):
-        early[font_key(line)] += len(line.text) ** 2 // 40 * (3 if place < len(lines) / 2 else 1)
+    for place, (line, key) in enumerate(zip(lines, keys, strict=True)):
+        characters[key] += len(line.text)
+        early[key] += len(line.text) ** 2 // 40 * (3 if place < len(lines) / 2 else 1)
     body_key = early.most_common(1)[0][0]
-    body = [line for line in lines if font_key(line) == body_key]
+    body = [line for line, key in zip(lines, keys, strict=True) if key == body_key]
     prose = [line for line in body if len(line.text) >= _PROSE_LENGTH] or body
     size = float(np.median([line.size for line in prose]))
 
     pitches = [(below.baseline - above.baseline) / size for above, below in pairwise(prose)]
-    boxes = np.array([line.box for line in prose])
+    boxes = as_array(line.box for line in prose)
     total = characters.total()
     return Norms(
         size=size,
@@ -66,6 +75,5 @@ def measure(pages: list[PageContent]) -> Norms:
             *np.quantile(boxes[:, :2], 0.01, axis=0).tolist(), *np.quantile(boxes[:, 2:], 0.99, axis=0).tolist()
         ),
         font_shares={key: count / total for key, count in characters.items()},
-        repeats=Counter(key for page in pages for key in set(identities(page))),
         pages=len(pages),
     )

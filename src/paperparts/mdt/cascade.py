@@ -77,7 +77,7 @@ class Cascade(nn.Module):
         self, maps: list[Tensor], boxes: list[Tensor], pages: list[Page]
     ) -> Iterator[tuple[Stage, list[Tensor], Tensor, Tensor, list[Tensor]]]:
         """Each stage with the boxes that it got, its logits and shifts, and the boxes that it hands on."""
-        counts = list(map(len, boxes))
+        counts, maps = list(map(len, boxes)), [each.contiguous() for each in maps]  # or each pooling would copy them
         positions = torch.cat(
             [each.new_full((len(each), 1), page.position) for each, page in zip(boxes, pages, strict=True)]
         )

@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from paperparts.core.arrays import Ints
+from paperparts.core.arrays import Ints, membership
 from paperparts.reading.glyphs import GlyphTable
 
 _COMBINING = dict(
@@ -15,6 +15,7 @@ _COMBINING = dict(
         strict=True,
     )
 )
+_are_accents = membership(_COMBINING)
 _OVERPRINT = 0.08  # ems
 
 
@@ -30,7 +31,7 @@ def compose(glyphs: GlyphTable, row: Ints) -> Ints:
         & (np.abs(np.diff(cells[:, 1])) < _OVERPRINT * glyphs["size"][1:])
     )
     position = np.arange(len(glyphs), dtype=float)
-    for accent in np.flatnonzero(np.isin(codes, list(_COMBINING)) & keep).tolist():
+    for accent in np.flatnonzero(_are_accents(codes) & keep).tolist():
         middle = glyphs["ink"][accent, ::2].mean()
         for base in (accent + 1, accent - 1):
             if 0 <= base < len(glyphs) and row[base] == row[accent] and cells[base, 0] < middle < cells[base, 2]:

@@ -8,11 +8,10 @@ import pypdfium2
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from paperparts.core.arrays import Floats, Ints, Mask, changes
+from paperparts.core.arrays import Floats, Ints, Mask, changes, membership
 from paperparts.core.errors import InputError
-from paperparts.core.geometry import centres
 from paperparts.core.page import Style
-from paperparts.reading.calls import address, outputs, results
+from paperparts.reading.calls import address, function, outputs, results
 from paperparts.reading.fonts import PRIVATE_SYMBOLS, Font, read_font
 from paperparts.reading.objects import PageObjects, display_matrix, transformed
 
@@ -38,7 +37,8 @@ GLYPH = np.dtype(
 OBLIQUE = 4
 
 _LINE_END_HYPHEN = 2  # PDFium's stand-in
-_SPACES = np.array([9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x205F, 0x3000, 0xFEFF, 0xF020])
+_MARK = 0xFFFE  # in a page's text, for that hyphen and for a character with no code
+_are_spaces = membership([9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x205F, 0x3000, 0xFEFF, 0xF020])
 _SPELLINGS = {
     0xAD: "-",
     **dict(enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"), start=0xFB00)),
@@ -46,7 +46,7 @@ _SPELLINGS = {
     **PRIVATE_SYMBOLS,
 }
 MAX_CHARACTERS = 500_000  # on one page; small print has 15,000
-_HIDDEN_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+_are_hiding = membership([raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP])
 _NEARLY_BLACK = 70  # of 255, in every channel
 _TALL_GLYPH = 0.72  # ems: capitals and ascenders, by which a Type 3 font is measured
 
@@ -68,7 +68,7 @@ def read_glyphs(page: pypdfium2.PdfPage, objects: PageObjects) -> Glyphs:
 
 
 def _read(text: int, count: int, to_display: Floats, objects: PageObjects) -> Glyphs:
-    codes = results("FPDFText_GetUnicode", text, range(count))
+    codes = _codes(text, count)
     indices = np.flatnonzero(_are_glyphs(text, codes))
     owners = results("FPDFText_GetTextObject", text, indices)
     indices, owners = indices[owners != 0], owners[owners != 0]
@@ -89,16 +89,29 @@ def _read(text: int, count: int, to_display: Floats, objects: PageObjects) -> Gl
 
     _measure_type3(table, fonts)
     by_handle = np.argsort(objects.handles)
-    clips = objects.clips[by_handle[np.searchsorted(objects.handles, owners[first], sorter=by_handle)]][run]
-    x, y = centres(table["ink"]).T
-    visible = (clips[:, 0] <= x) & (x <= clips[:, 2]) & (clips[:, 1] <= y) & (y <= clips[:, 3])
+    clips = objects.clips[by_handle[np.searchsorted(objects.handles, owners[first], sorter=by_handle)]]
+    (left, top, right, bottom), (x0, y0, x1, y1) = clips.take(run, axis=0).T, table["ink"].T
+    x, y = (x0 + x1) / 2, (y0 + y1) / 2
+    visible = (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
     visible &= table["size"] > 0
     return Glyphs(_spelled(table, fonts, text, indices, visible), fonts)
 
 
+def _codes(text: int, count: int) -> Ints:
+    """One call gives the page's text, but without its control characters, and with some in two units or as a mark."""
+    units = np.zeros(count + 1, np.uint16)
+    length = function("FPDFText_GetText")(text, 0, count, units.ctypes.data) - 1
+    codes = units[:count].astype(np.int64)
+    doubtful = (
+        np.flatnonzero(codes >= _MARK) if length == count and not (codes >> 11 == 0x1B).any() else np.arange(count)
+    )
+    codes[doubtful] = results("FPDFText_GetUnicode", text, doubtful)
+    return codes
+
+
 def _are_glyphs(text: int, codes: Ints) -> Mask:
     """Leaves out spaces, but not TeX's ligatures and symbols that have the code of one."""
-    glyphs = ~np.isin(codes, _SPACES)
+    glyphs = ~_are_spaces(codes)
     blanks = np.flatnonzero(~glyphs & (codes <= ord(" ")))
     unmapped = blanks[results("FPDFText_HasUnicodeMapError", text, blanks) == 1]
     handles = results("FPDFTextObj_GetFont", results("FPDFText_GetTextObject", text, unmapped)).tolist()
@@ -122,7 +135,7 @@ def _read_runs(text: int, indices: Ints, owners: Ints, to_display: Floats) -> tu
     runs["direction"] = np.where(np.abs(turns - turns.round()) < 0.1, turns.round() % 4, OBLIQUE)
     origins = outputs("FPDFText_GetCharOrigin", text, indices, dtype=np.float64, width=2)
     runs["origin"] = transformed(np.hstack([origins, origins]), to_display)
-    runs["hidden"] = np.isin(results("FPDFTextObj_GetTextRenderMode", owners), _HIDDEN_MODES)
+    runs["hidden"] = _are_hiding(results("FPDFTextObj_GetTextRenderMode", owners))
 
     handles, runs["font"] = np.unique(results("FPDFTextObj_GetFont", owners), return_inverse=True)
     fonts = [read_font(handle) for handle in handles.tolist()]
@@ -134,12 +147,12 @@ def _read_runs(text: int, indices: Ints, owners: Ints, to_display: Floats) -> tu
 
 def _measure_type3(table: GlyphTable, fonts: list[Font]) -> None:
     """A Type 3 font may scale its glyphs as it likes, so where its size is absurd the ink decides."""
-    extents = table["ink"][:, 2:] - table["ink"][:, :2]
-    heights = np.where(table["direction"] % 2, extents[:, 0], extents[:, 1])
-    ratios = heights / np.maximum(table["size"], 1e-9)
+    x0, y0, x1, y1 = table["ink"].T
+    ratios = np.where(table["direction"] & 1, x1 - x0, y1 - y0) / np.maximum(table["size"], 1e-9)
+    plausible = np.bincount(table["font"], ratios <= 3, len(fonts))
     for number, font in enumerate(fonts):
-        own = table["font"] == number
-        if not font.name or ratios[own].min() > 3:
+        if not (font.name and plausible[number]):
+            own = table["font"] == number
             tall = np.quantile(ratios[own], 0.9)
             if tall > 0 and not 0.05 < tall < 1.5:
                 table["size"][own] *= tall / _TALL_GLYPH

@@ -1,7 +1,7 @@
 """Open any input, and read each of its pages from its text or from its pixels."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from paperparts.core.page import PageContent
@@ -23,13 +23,17 @@ def open_paper(path: Path, password: str | None = None) -> OpenPaper:
     return PageImages(path) if path.is_dir() or is_page_image("x" + path.suffix) else Pdf(path, password)
 
 
-def read_pages(paper: OpenPaper, before_scan: Callable[[], None] = lambda: None) -> list[PageContent]:
-    pages = paper.contents()
-    if not (doubtful := [number for number, page in enumerate(pages) if _is_doubtful(page)]):
-        return pages
-    from paperparts.reading.scans.choice import with_scans_read  # OpenCV takes longer to load than most papers to read
+def read_pages(
+    paper: OpenPaper, numbers: Iterable[int] | None = None, before_scan: Callable[[], None] = lambda: None
+) -> list[PageContent]:
+    """All of them by default."""
+    numbers = range(paper.page_count) if numbers is None else list(numbers)
+    pages = {number: paper.content(number) for number in numbers}
+    if doubtful := [number for number, page in pages.items() if _is_doubtful(page)]:
+        from paperparts.reading.scans.choice import read_scans  # OpenCV takes longer to load than most papers to read
 
-    return with_scans_read(paper, pages, doubtful, before_scan)
+        pages |= read_scans(paper, pages, doubtful, before_scan)
+    return [pages[number] for number in numbers]
 
 
 def _is_doubtful(page: PageContent) -> bool:

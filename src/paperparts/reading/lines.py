@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from paperparts.core.arrays import Floats, Ints, Mask, group_medians
+from paperparts.core.arrays import Floats, Ints, Mask, group_medians, membership, previous
 from paperparts.core.geometry import as_boxes, points_within, run_unions, turned
 from paperparts.core.page import Line, Style
 from paperparts.reading.accents import compose
@@ -25,6 +25,7 @@ _ALIGNMENT_REACH = 5.0
 
 _MARKER = re.compile(r"[^\w\s]|[\[(]?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4})[\]).]|([A-Z]|\d{1,2})(\.\d{1,2})*\.?")
 _MIN_LINE_NUMBERS = 8
+_have_tails = membership(b"fjpy")
 
 
 def read_lines(glyphs: Glyphs, quarter_turns: int, width: float, height: float) -> list[Line]:
@@ -33,7 +34,7 @@ def read_lines(glyphs: Glyphs, quarter_turns: int, width: float, height: float) 
     directions = glyphs.table["direction"]
     for direction in np.flatnonzero(np.bincount(directions)).tolist():
         upright = glyphs.table.take(np.flatnonzero(directions == direction))
-        for field in ("ink", "cell", "origin"):
+        for field in ("ink", "cell", "origin") if direction else ():
             upright[field] = turned(upright[field], direction, width, height)
         frame = (height, width) if direction % 2 else (width, height)
         lines += _lines(upright, glyphs.fonts, quarter_turns - direction, frame)
@@ -45,13 +46,13 @@ def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[
     kept = compose(glyphs, row)
     glyphs, row, baseline = glyphs.take(kept), row[kept], baseline[kept]
     size = glyphs["size"]
-    gap = gaps_before(glyphs["cell"][:, 0], glyphs["cell"][:, 2], row) / np.maximum(size, np.roll(size, 1))
+    gap = gaps_before(glyphs["cell"][:, 0], glyphs["cell"][:, 2], row) / np.maximum(size, previous(size))
 
-    together = glyphs["follows"] & (glyphs["object"] == np.roll(glyphs["object"], 1))
+    together = glyphs["follows"] & (glyphs["object"] == previous(glyphs["object"]))
     # PDFium widens a cell to its ink. An f hangs over into the space after it, and italic tails into the one before.
     is_text, is_italic = glyphs["style"] & Style.MATH == 0, glyphs["style"] & Style.ITALIC > 0
-    after_f = np.roll((glyphs["code"] == ord("f")) & is_text, 1)
-    overhang = _OVERHANG * (after_f | (is_text & is_italic & np.isin(glyphs["code"], list(b"fjpy"))))
+    after_f = previous((glyphs["code"] == ord("f")) & is_text)
+    overhang = _OVERHANG * (after_f | (is_text & is_italic & _have_tails(glyphs["code"])))
     new_word = gap > np.where(together, np.where(glyphs["spaced"], -0.1, _CERTAIN_WORD_GAP), WORD_GAP - overhang)
     new_line = _line_starts(glyphs, baseline, gap)
     line = np.cumsum(new_line) - 1
@@ -106,7 +107,7 @@ def _line_starts(glyphs: GlyphTable, baseline: Floats, gap: Floats) -> Mask:
     gaps, y = gap[starts], baseline[starts]
     size = np.minimum.reduceat(glyphs["size"], starts)
     left, right = glyphs["cell"][starts, 0], np.maximum.reduceat(glyphs["cell"][:, 2], starts)
-    support = np.maximum(_aligned(left, y, size), np.roll(_aligned(right, y, size), 1))
+    support = np.maximum(_aligned(left, y, size), previous(_aligned(right, y, size)))
     cut = (gaps > _WIDEST_SPACE) | (support >= 2) | ((support == 1) & (gaps > 1.1))
 
     lengths = np.diff(starts, append=len(glyphs))

@@ -54,19 +54,20 @@ def display_matrix(page: pypdfium2.PdfPage) -> Floats:
 
 def transformed(boxes: Floats, matrices: Floats) -> Floats:
     """The bounds of each box under its own matrix, or of all under one."""
-    low, high = np.empty((2, len(boxes))), np.empty((2, len(boxes)))
+    x0, y0, x1, y1 = boxes.T.astype(float, order="C")
+    bounds = np.empty((len(boxes), 4))
     for axis in (0, 1):
-        x0, x1 = boxes[:, 0] * matrices[..., 0, axis], boxes[:, 2] * matrices[..., 0, axis]
-        y0, y1 = boxes[:, 1] * matrices[..., 1, axis], boxes[:, 3] * matrices[..., 1, axis]
-        low[axis] = np.minimum(x0, x1) + np.minimum(y0, y1) + matrices[..., 2, axis]
-        high[axis] = np.maximum(x0, x1) + np.maximum(y0, y1) + matrices[..., 2, axis]
-    return np.stack([*low, *high], axis=1)
+        xs = x0 * matrices[..., 0, axis], x1 * matrices[..., 0, axis]
+        ys = y0 * matrices[..., 1, axis], y1 * matrices[..., 1, axis]
+        bounds[:, axis] = np.minimum(*xs) + np.minimum(*ys) + matrices[..., 2, axis]
+        bounds[:, axis + 2] = np.maximum(*xs) + np.maximum(*ys) + matrices[..., 2, axis]
+    return bounds
 
 
 def read_objects(page: pypdfium2.PdfPage) -> PageObjects:
     """Goes one depth of nesting at a time, since a scatter plot may hold a form for each of its points."""
     total = _within_limit(raw.FPDFPage_CountObjects(page.raw))
-    handles = results("FPDFPage_GetObject", address(page.raw), range(total))
+    handles = results("FPDFPage_GetObject", address(page.raw), np.arange(total))
     placements = np.tile(display_matrix(page), (len(handles), 1, 1))
     clips: Floats = np.tile((0.0, 0.0, *page.get_size()), (len(handles), 1))
     outermost = handles

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paperparts.core.arrays import Floats, Ints, Mask, best_per_group, changes, ranges, roots
+from paperparts.core.arrays import Floats, Ints, Mask, best_per_group, changes, order_within, previous, ranges, roots
 from paperparts.core.page import Style
 from paperparts.reading.glyphs import GlyphTable
 
@@ -23,12 +23,12 @@ def sort_into_rows(glyphs: GlyphTable) -> tuple[GlyphTable, Ints, Floats]:
     """
     baseline, size, left = baselines_of(glyphs), glyphs["size"], glyphs["cell"][:, 0]
     row = _rows(baseline, size)
-    order = np.lexsort((left, row))
+    order = order_within(row, left)
     glyphs, row, baseline = glyphs.take(order), row[order], baseline[order]
     size, left, right = glyphs["size"], glyphs["cell"][:, 0], glyphs["cell"][:, 2]
 
     gap = gaps_before(left, right, row)
-    growth = size / np.roll(size, 1)
+    growth = size / previous(size)
     new_piece = (gap > _PIECE_GAP * size) | (growth > _DROP_CAPITAL_SIZE) | (growth < 1 / _DROP_CAPITAL_SIZE)
     starts = np.flatnonzero(new_piece)
     host = starts[_hosts(glyphs, baseline, row, starts)][np.cumsum(new_piece) - 1]  # its first glyph
@@ -42,7 +42,7 @@ def sort_into_rows(glyphs: GlyphTable) -> tuple[GlyphTable, Ints, Floats]:
     # A moved fragment sorts as a whole, or the letters of stacked scripts would alternate.
     new_fragment = new_piece | ~moved | (gap > _FRAGMENT_GAP * size)
     position = left[new_fragment][np.cumsum(new_fragment) - 1]
-    order = np.lexsort((position, row[host]))
+    order = order_within(row[host], position)
     return glyphs.take(order), row[host][order], baseline[host][order]
 
 
@@ -50,7 +50,7 @@ def gaps_before(left: Floats, right: Floats, row: Ints) -> Floats:
     """The white space before each glyph; infinite at the start of a row."""
     offset = row * (right.max() - left.min() + 1)  # keeps the running maximum within a row
     reach = np.maximum.accumulate(right + offset) - offset
-    return np.where(changes(row), np.inf, left - np.roll(reach, 1))
+    return np.where(changes(row), np.inf, left - previous(reach))
 
 
 def baselines_of(glyphs: GlyphTable) -> Floats:

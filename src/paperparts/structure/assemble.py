@@ -15,6 +15,7 @@ from paperparts.structure.footnotes import link_footnotes, without_marks
 from paperparts.structure.front import abstract_text, author_block, author_names, mark_front_matter
 from paperparts.structure.headings import set_heading_levels
 from paperparts.structure.items import split_items
+from paperparts.structure.mentions import find_mentions
 from paperparts.structure.notices import find_notices
 from paperparts.structure.text import Joiner
 
@@ -34,7 +35,8 @@ def assemble(
     blocks = link_footnotes(
         [finish(ids.get(draft, f"block-{place}"), draft, joiner, pages) for place, draft in enumerate(drafts)]
     )
-    figures = figure_records(dict(zip(drafts, blocks, strict=True)), pages)
+    mentions = find_mentions(blocks)
+    figures = figure_records(dict(zip(drafts, blocks, strict=True)), pages, mentions)
     authors = author_block(drafts)
     stamps = (_ARXIV_STAMP.match(line.text) for line in pages[0].lines if not line.horizontal)
     return Document(
@@ -49,7 +51,7 @@ def assemble(
         ],
         blocks=blocks,
         figures=figures,
-        warnings=find_notices(pages, blocks, figures),
+        warnings=find_notices(pages, blocks, figures, mentions),
     )
 
 

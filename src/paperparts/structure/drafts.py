@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from msgspec import Struct
+
 from paperparts.core.document import Place, Role
 from paperparts.core.geometry import Box
 from paperparts.core.page import Line, PageContent, Style
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     """The lines of an area that share a baseline, from left to right."""
 
     lines: list[Line]
@@ -19,11 +20,11 @@ class Row:
 
     @property
     def text(self) -> str:
-        return " ".join(line.text for line in self.lines)
+        return " ".join([line.text for line in self.lines])
 
     @property
     def styles(self) -> bytes:
-        return b"\0".join(line.styles for line in self.lines)
+        return b"\0".join([line.styles for line in self.lines])
 
     @property
     def size(self) -> float:
@@ -44,7 +45,9 @@ class Row:
 
     def is_mostly(self, style: Style) -> bool:
         styles = self.styles
-        return 2 * sum(1 for each in styles if each & style) > len(styles) - self.text.count(" ")
+        return 2 * sum(styles.count(each) for each in set(styles) if each & style.value) > len(
+            styles
+        ) - self.text.count(" ")
 
 
 @dataclass(eq=False)
@@ -80,5 +83,7 @@ def rows_of(lines: list[Line], page: int, column: Box, tolerance: float = 0.6) -
             groups.append([line])
     return [
         Row(sorted(group, key=lambda line: line.box.x0), Box.around(line.box for line in group), page, column)
+        if len(group) > 1
+        else Row(group, group[0].box, page, column)
         for group in groups
     ]

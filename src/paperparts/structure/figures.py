@@ -8,7 +8,7 @@ from paperparts.core.geometry import Box, as_boxes
 from paperparts.core.page import PageContent
 from paperparts.structure.continuations import number_of
 from paperparts.structure.drafts import Draft
-from paperparts.structure.mentions import mentioned_in
+from paperparts.structure.mentions import Mentions
 
 
 def float_ids(drafts: list[Draft]) -> dict[Draft, str]:
@@ -25,18 +25,12 @@ def float_ids(drafts: list[Draft]) -> dict[Draft, str]:
     return ids
 
 
-def figure_records(blocks: dict[Draft, Block], pages: list[PageContent]) -> list[Figure]:
-    mentions: dict[tuple[str, str | None], list[Mention]] = defaultdict(list)
-    section = None
-    for block in blocks.values():
-        section = block.text if block.role == "heading" else section
-        for target in mentioned_in(block):
-            mentions[target].append(Mention(block.text, section))
-
+def figure_records(blocks: dict[Draft, Block], pages: list[PageContent], mentions: Mentions) -> list[Figure]:
     figures = []
     for draft, block in blocks.items():
         if block.role == "figure" or block.role == "table":
             place, *continued = block.regions
+            mentioning = mentions.get((block.role, number_of(draft) or ""), [])
             figures.append(
                 Figure(
                     id=block.id,
@@ -46,7 +40,7 @@ def figure_records(blocks: dict[Draft, Block], pages: list[PageContent]) -> list
                     box=place.box,
                     continued=continued,
                     caption=_caption(blocks[draft.caption]) if draft.caption else None,
-                    mentions=mentions.get((block.role, number_of(draft)), []),
+                    mentions=[Mention(each.text, section) for each, section in mentioning],
                     words=[word for part in (draft, *draft.more) for word in _words(part, pages[part.page])],
                     raster=any(_is_raster(pages[each.page], each.box) for each in block.regions),
                 )

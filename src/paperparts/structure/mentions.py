@@ -17,7 +17,20 @@ _ITEM = re.compile(rf"(?P<link>{_LINK})?(?P<number>{_NUMBER}){_PANELS}")
 _LONGEST_RANGE = 30
 
 
-def mentioned_in(block: Block) -> list[tuple[str, str]]:
+Mentions = dict[tuple[str, str], list[tuple[Block, str | None]]]  # by kind and number: each block, and its section
+
+
+def find_mentions(blocks: list[Block]) -> Mentions:
+    mentions: Mentions = {}
+    section = None
+    for block in blocks:
+        section = block.text if block.role == "heading" else section
+        for target in _mentioned_in(block):
+            mentions.setdefault(target, []).append((block, section))
+    return mentions
+
+
+def _mentioned_in(block: Block) -> list[tuple[str, str]]:
     """Raised numbers cite references: "Figure 3.²" is not Figure 3.2."""
     if block.role not in ("abstract", "paragraph", "list_item"):
         return []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from paperparts.core.document import Block, Figure, Notice
 from paperparts.core.page import PageContent
-from paperparts.structure.mentions import mentioned_in
+from paperparts.structure.mentions import Mentions
 from paperparts.structure.numbering import caption_prefix
 
 _UNREADABLE_SHARE = 0.03  # of a page's characters
@@ -15,12 +15,14 @@ _LONGEST_GAP = 20
 _ELSEWHERE = re.compile(r"S[.-]?\d|Sup|E\d")  # supplements come as files of their own
 
 
-def find_notices(pages: list[PageContent], blocks: list[Block], figures: list[Figure]) -> list[Notice]:
+def find_notices(
+    pages: list[PageContent], blocks: list[Block], figures: list[Figure], mentions: Mentions
+) -> list[Notice]:
     notices = [
         *_unread_pages(pages),
         *_unpaired(blocks, figures),
         *_gaps(figures),
-        *_dangling_mentions(blocks, figures),
+        *_dangling_mentions(mentions, figures),
     ]
     return sorted(notices, key=lambda notice: notice.page or 0)
 
@@ -45,7 +47,7 @@ def _unread_pages(pages: list[PageContent]) -> Iterator[Notice]:
             yield Notice(
                 "unreadable_text", f"page {number + 1} has {unknown} characters that its fonts do not name", number
             )
-        elif len(text) > 500 and sum(map(str.isalnum, text)) < 0.3 * len(text):
+        elif len(text) > 500 and sum(map(str.isalnum, text[::5])) < 0.3 * len(text[::5]):
             yield Notice(
                 "unreadable_text",
                 f"the text of page {number + 1} is mostly symbols; its fonts may be scrambled",
@@ -84,13 +86,10 @@ def _gaps(figures: list[Figure]) -> Iterator[Notice]:
             previous = number
 
 
-def _dangling_mentions(blocks: list[Block], figures: list[Figure]) -> Iterator[Notice]:
-    known: set[tuple[str, str | None]] = {(figure.kind, figure.number) for figure in figures}
-    for block in blocks:
-        for target in mentioned_in(block):
-            if target not in known and not _ELSEWHERE.match(target[1]):
-                known.add(target)
-                page = block.regions[0].page
-                yield Notice(
-                    "mention_without_target", f"page {page + 1} mentions {_name(*target)}, which was not found", page
-                )
+def _dangling_mentions(mentions: Mentions, figures: list[Figure]) -> Iterator[Notice]:
+    known = {(figure.kind, figure.number) for figure in figures}
+    for target, ((block, _), *_) in mentions.items():
+        if target not in known and not _ELSEWHERE.match(target[1]):
+            page = block.regions[0].page
+            message = f"page {page + 1} mentions {_name(*target)}, which was not found"
+            yield Notice("mention_without_target", message, page)

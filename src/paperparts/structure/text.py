@@ -13,6 +13,7 @@ _HYPHENS = "-‐"
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*(?=[-‐]$)")
 _OPEN_ADDRESS = re.compile(r"(https?:|www\.|doi:|10\.\d{4,})(\S*[/._=-])?$")
+_RUN = re.compile(b"\1\1*")  # unlike "\1+", it lets the search skip ahead
 _LINK_STYLES = Style.MONOSPACE | Style.COLOURED
 _SUSPENDED = ("and", "or")  # as in "pre- and post-test"
 _SPAN_STYLES: dict[SpanStyle, Style] = {
@@ -100,7 +101,7 @@ def _style_spans(text: str, styles: bytearray) -> list[Span]:
     spans: list[Span] = []
     for name, table in _HAS_STYLE.items():
         first = len(spans)
-        for match in re.finditer(b"\1+", styles.translate(table)):
+        for match in _RUN.finditer(styles.translate(table)):
             start, end = match.span()
             if len(spans) > first and text[spans[-1].end : start] == " ":
                 start = spans.pop().start

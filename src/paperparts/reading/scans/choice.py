@@ -21,19 +21,19 @@ _KEPT = 0.9  # of an OCR layer's characters; with fewer, the layer does not lie 
 _SAMPLES, _SURE, _ALIKE = 3, 0.9, 0.5
 
 
-def with_scans_read(
-    paper: OpenPaper, pages: list[PageContent], doubtful: list[int], before_scan: Callable[[], None]
-) -> list[PageContent]:
+def read_scans(
+    paper: OpenPaper, pages: dict[int, PageContent], doubtful: list[int], before_scan: Callable[[], None]
+) -> dict[int, PageContent]:
+    """Those of the doubtful pages that are better when read from their pixels."""
     cv2.setNumThreads(1)  # papers run side by side instead
-    has_text = any(page.text_source == "pdf" and _length(page) >= STAMP_LENGTH for page in pages)
+    has_text = any(page.text_source == "pdf" and _length(page) >= STAMP_LENGTH for page in pages.values())
     scans = {}
     for number in doubtful:
         before_scan()
         if page := _from_pixels(paper, number, pages[number], has_text):
             width, height = paper.size(number)[:: -1 if page.quarter_turns % 2 else 1]  # its picture has whole pixels
             scans[number] = replace(page, width=width / page.zoom, height=height / page.zoom)
-    scans = dict(zip(scans, with_few_sizes(list(scans.values())), strict=True))
-    return [scans.get(number, page) for number, page in enumerate(pages)]
+    return dict(zip(scans, with_few_sizes(list(scans.values())), strict=True))
 
 
 def _from_pixels(paper: OpenPaper, number: int, page: PageContent, among_text: bool) -> PageContent | None:

@@ -35,6 +35,11 @@ class Batches:
         images, pages, truths = zip(*map(self._example, range(step * batch, (step + 1) * batch)[part]), strict=True)
         return Batch(stacked(list(images)), list(pages), list(truths))
 
+    def sheets_in_use(self) -> list[Sheet]:
+        """In the files' order. A short run sees only some."""
+        first = _order(self._settings.seed, 0, len(self._sheets))[: self._settings.steps * self._settings.batch]
+        return [self._sheets[index] for index in np.sort(first)]
+
     def _example(self, number: int) -> tuple[Image.Image, Page, Boxes]:
         settings, (epoch, place) = self._settings, divmod(number, len(self._sheets))
         sheet = self._sheets[_order(settings.seed, epoch, len(self._sheets))[place]]

@@ -93,9 +93,8 @@ def store_words(sheets: list[Sheet], cache: Path, workers: int | None, progress:
 
 def _store(cache: Path, sheets: list[Sheet]) -> None:
     with open_paper(sheets[0].pdf or sheets[0].source) as paper:
-        pages = read_pages(paper)
-        for sheet in sheets:
-            page = pages[sheet.page if sheet.pdf else 0]
+        pages = read_pages(paper, [sheet.page if sheet.pdf else 0 for sheet in sheets])
+        for sheet, page in zip(sheets, pages, strict=True):
             texts, boxes = page.words()
             shares = [_as_shares(page.to_displayed(box), page.displayed_size) for box in as_boxes(boxes)]
             sheet.words_path(cache).parent.mkdir(parents=True, exist_ok=True)

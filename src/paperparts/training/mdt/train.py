@@ -36,6 +36,7 @@ def train_mdt(
     classes = list(dict.fromkeys(label for labels, _ in sets for label in labels))
     if not classes or not (sheets := [sheet for _, each in sets for sheet in each]):
         raise InputError("give a COCO file of labelled pages with --data, such as the train.json that `synth` writes")
+    batches = Batches(sheets, classes, settings, out / "words")
     with accelerator.main_process_first():  # it downloads and prepares for all
         torch.manual_seed(settings.seed)
         network = Mdt(settings.network, classes)
@@ -43,17 +44,11 @@ def train_mdt(
             start_from(Path(settings.start_from), network)
         claim(out, settings)
         if settings.network.text:
-            store_words(sheets, out / "words", workers, stage("Reading words"))
+            store_words(batches.sheets_in_use(), out / "words", workers, stage("Reading words"))
     optimizer = torch.optim.AdamW(
         network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
     )
-    fit(
-        [Learner(network, [optimizer], _losses)],
-        Batches(sheets, classes, settings, out / "words"),
-        schedule,
-        out,
-        stage("Training"),
-    )
+    fit([Learner(network, [optimizer], _losses)], batches, schedule, out, stage("Training"))
     if accelerator.is_main_process:
         write_detector(out / "mdt.safetensors", network)
     return out / "mdt.safetensors"
