@@ -9,6 +9,7 @@ from pathlib import Path
 from harness import print_table
 
 from paperparts.core.geometry import Box
+from paperparts.reading.inputs import read_pages
 from paperparts.reading.pdf import Pdf
 from paperparts.structure.maths.display import display_latex
 from paperparts.synth.dice import Dice
@@ -68,7 +69,7 @@ def main(count: int = 600) -> None:
                     preamble, rf"\pagestyle{{empty}}\begin{{document}}{pages}\end{{document}}", {}, Path(formats)
                 )
             ) as pdf:
-                for source, page in zip(sources, pdf.contents(), strict=True):
+                for source, page in zip(sources, read_pages(pdf), strict=True):
                     box = Box.around(token.box for token in (*page.lines, *page.graphics))
                     latex, _ = display_latex(page.lines, box, page.rules)
                     outcome = (

@@ -6,7 +6,9 @@ import subprocess
 import sys
 import time
 import venv
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 ENVIRONMENTS = Path(__file__).parent.parent / "build" / "peers"
@@ -17,7 +19,7 @@ PEERS = {
 }
 PAPERPARTS = [sys.executable, "-m", "paperparts"]
 DIAGRAMS = json.loads(Path(__file__).with_name("diagrams.json").read_text())
-_ONE_THREAD = dict.fromkeys(
+ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS", "ORT_DISABLE_TELEMETRY"), "1"
 )
 
@@ -29,9 +31,11 @@ class Cost:
     peak_megabytes: float  # of the largest of them
 
 
-def measure(command: list[str | Path]) -> Cost:
+def measure(command: list[str | Path], cwd: Path | None = None) -> Cost:
     start = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | _ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    process = subprocess.Popen(
+        command, cwd=cwd, env=os.environ | ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
     errors = process.stderr.read()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -50,8 +54,8 @@ def peer_command(name: str, out: Path, pdfs: list[Path]) -> list[str | Path]:
     return [folder / "bin/python", Path(__file__).parent / "peers" / "run.py", name, out, *pdfs]
 
 
-def print_table(header: list[str], rows: list[list[object]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
+def print_table(header: list[str], rows: Iterable[list[object]]) -> None:
+    for row in chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
     print(flush=True)
 

@@ -16,6 +16,7 @@ import paperparts
 from paperparts.core.document import Document, Region
 from paperparts.core.geometry import Box, as_boxes
 from paperparts.formats.coco import read_labelled_papers
+from paperparts.reading.inputs import read_pages
 from paperparts.reading.pdf import Pdf
 
 DOCBANK_LABELS = {
@@ -67,7 +68,7 @@ def conservation(labels: Path) -> list[list[object]]:
         once += layer.total() - lost_or_doubled(layer, output_words(document))
         furniture = [place for block in document.blocks if block.role == "furniture" for place in block.regions]
         with Pdf(path) as pdf:
-            visible = words_of("\n".join(line.text for page in pdf.contents() for line in page.lines))
+            visible = words_of("\n".join(line.text for page in read_pages(pdf) for line in page.lines))
             visible_total += visible.total()
             visible_once += visible.total() - lost_or_doubled(visible, output_words(document))
             for number, truths in pages.items():

@@ -6,6 +6,7 @@ from paperparts.core.document import Source
 from paperparts.core.geometry import Box
 from paperparts.core.labels import Label
 from paperparts.core.page import Area
+from paperparts.reading.inputs import read_pages
 from paperparts.reading.pdf import Pdf
 from paperparts.structure.assemble import assemble
 
@@ -14,7 +15,7 @@ def document_of(*pages, **options):
     """Each page is a list of (label, content). What is under the label None is furniture."""
     areas = []
     with Pdf(build(*("".join(content for _, content in page) for page in pages), **options)) as pdf:
-        contents = pdf.contents()
+        contents = read_pages(pdf)
     for page, parts in zip(contents, pages, strict=True):
         areas.append([_area(label, content, page, options) for label, content in parts if label])
     return assemble(Source("test.pdf", "test.pdf", "0"), "point", list(Label), contents, areas)

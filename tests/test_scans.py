@@ -214,7 +214,7 @@ def test_a_job_may_extend_its_own_time_limit_only():
 
 def test_worn_pages_for_training_need_no_ocr_and_keep_their_lines(example, without_ocr):
     with Pdf(example) as pdf:
-        (page,) = pages = pdf.contents()[:1]
+        (page,) = pages = [pdf.content(0)]
         (worn,) = as_scans(pdf, pages, random.Random(1))
     found = [
         any(line.box.iou(page.from_displayed(worn.to_displayed(each.box))) > 0.6 for each in worn.lines)

@@ -2,8 +2,8 @@ import pytest
 from papers import document_of
 from pdfs import rectangle, rows, text
 
+from paperparts.core.numbering import caption_prefix
 from paperparts.structure.mentions import mentioned
-from paperparts.structure.numbering import caption_prefix
 
 
 def texts(document, *roles):

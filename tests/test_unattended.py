@@ -18,7 +18,8 @@ from paperparts.core.errors import InputError
 from paperparts.core.files import MAX_BYTES
 from paperparts.layout.model import SHIPPED_WEIGHTS
 from paperparts.reading import glyphs, objects
-from paperparts.reading.paper import MAX_PAGES
+from paperparts.reading.inputs import read_pages
+from paperparts.reading.page_files import MAX_PAGES
 from paperparts.reading.pdf import Pdf
 
 
@@ -122,7 +123,7 @@ def test_a_page_past_a_limit_is_named(monkeypatch, module, what):
         Pdf(build("", rectangle(0, 0, 9, 9) * 11 + text(72, 100, "Eleven words"))) as pdf,
         pytest.raises(InputError, match=f"page 2: it has over 10 {what}"),
     ):
-        pdf.contents()
+        read_pages(pdf)
 
 
 def test_mutated_files_cost_no_neighbour_and_no_internal_error(example, tmp_path):

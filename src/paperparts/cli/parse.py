@@ -4,8 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from paperparts.cli.console import progress_bars, report_failures
-from paperparts.corpus.folders import STATUS_FILE
-from paperparts.corpus.outputs import DEFAULT_DPI, DEFAULT_OUTPUTS
+from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS, STATUS_FILE
 from paperparts.corpus.parse_many import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, parse_many
 
 

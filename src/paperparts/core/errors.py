@@ -31,4 +31,6 @@ def needing_extra(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         command = f'pip install ".[{extra}]"'
-        raise SetupError(f"this needs the package {error.name}. In paperparts' folder, run: {command}") from error
+        raise SetupError(
+            f"this needs the package {error.name}. Install paperparts with its extra '{extra}'; from a clone: {command}"
+        ) from error

@@ -107,6 +107,8 @@ def centres(boxes: Floats) -> Floats:
 
 def points_within(boxes: Floats, points: Floats) -> tuple[Ints, Ints]:
     """Index pairs (box, point) for each point in each box. A sweep, so not every pair is tried."""
+    if not len(boxes) or not len(points):  # as for the graphics of most pages
+        return np.zeros(0, int), np.zeros(0, int)
     sweeps = []
     for axis in (0, 1):
         order = np.argsort(points[:, axis], kind="stable")

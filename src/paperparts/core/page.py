@@ -102,6 +102,10 @@ class PageContent(Struct, frozen=True):
         return self.text_source in ("ocr", "ocr_layer")
 
     @property
+    def characters(self) -> int:
+        return sum(len(line.text) for line in self.lines)
+
+    @property
     def displayed_size(self) -> tuple[float, float]:
         width, height = self.width * self.zoom, self.height * self.zoom
         return (height, width) if self.quarter_turns % 2 else (width, height)

@@ -9,11 +9,10 @@ from PIL import Image
 from paperparts.core.document import Document
 from paperparts.core.files import writing_whole
 from paperparts.core.labels import IGNORE
+from paperparts.corpus.output_names import COCO_FOLDER
 from paperparts.formats import coco
 from paperparts.formats.document_json import load
 from paperparts.reading.paper import OpenPaper
-
-COCO_FOLDER = "coco"
 
 
 def write_page_images(paper: OpenPaper, folder: Path, dpi: int) -> None:

@@ -8,12 +8,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from paperparts.core.files import printable
-from paperparts.corpus.coco_export import COCO_FOLDER
+from paperparts.corpus.output_names import COCO_FOLDER, STATUS_FILE
 from paperparts.corpus.receipts import RECEIPT_FILE, read_receipt
-from paperparts.reading.page_images import is_page_image
+from paperparts.reading.page_files import is_page_image
 from paperparts.runs.folders import STAGING
 
-STATUS_FILE = "status.jsonl"
 _LONGEST_NAME = 200  # bytes; file systems allow 255
 
 

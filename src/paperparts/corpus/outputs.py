@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
-from importlib import import_module
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,35 +10,15 @@ from paperparts.core.document import Document
 from paperparts.core.errors import InputError
 from paperparts.core.files import write_whole
 from paperparts.corpus.crops import crop, figure_picture, save_png, vector_of
+from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs
 from paperparts.formats.document_json import to_json
 from paperparts.formats.markdown import to_markdown
 from paperparts.formats.report import to_html
 from paperparts.reading.inputs import open_paper
 from paperparts.reading.paper import OpenPaper
 
-DEFAULT_OUTPUTS = ("json", "md", "images")
-OUTPUTS = (*DEFAULT_OUTPUTS, "vectors", "html", "coco", "docling")
-DEFAULT_DPI = 150
-
 _FROM_THE_SOURCE = {"images", "vectors", "html"}
-_MAX_DPI = 1200
 _REPORT_DPI = 110
-
-
-def checked_outputs(to: Iterable[str] | str, dpi: int) -> frozenset[str]:
-    entries = [to] if isinstance(to, str) else to
-    names = frozenset(name.strip().lower() for entry in entries for name in entry.split(",")) - {""}
-    if not names or not names.issubset(OUTPUTS):
-        raise InputError(f"cannot write '{','.join(sorted(names - set(OUTPUTS)))}': choose from {', '.join(OUTPUTS)}")
-    check_dpi(dpi)
-    if "docling" in names:
-        import_module("paperparts.formats.docling")  # a missing extra is one error now, not one for every paper
-    return names | {"json"} if "coco" in names else names
-
-
-def check_dpi(dpi: int) -> None:
-    if not 1 <= dpi <= _MAX_DPI:
-        raise InputError(f"dpi must be from 1 to {_MAX_DPI}")
 
 
 @contextmanager

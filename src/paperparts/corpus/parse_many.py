@@ -1,23 +1,19 @@
-"""Parse files and folders of papers in worker processes, here or on a cluster."""
+"""Parse files and folders of papers in worker processes, here or on a cluster.
 
-import tempfile
+Only the workers import the parser, which takes as long to load as twenty pages take to parse.
+"""
+
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from paperparts.core.arxiv import read_metadata
 from paperparts.core.files import printable
-from paperparts.core.version import VERSION
-from paperparts.corpus.coco_export import write_annotations, write_page_images
-from paperparts.corpus.folders import STATUS_FILE, FolderNames, find_inputs, real_path
-from paperparts.corpus.outputs import DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs, write_outputs
-from paperparts.corpus.receipts import Receipt, Recipe, publish, read_receipt
+from paperparts.corpus.folders import FolderNames, find_inputs, real_path
+from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS, STATUS_FILE, checked_outputs
+from paperparts.corpus.receipts import Receipt
 from paperparts.corpus.status import Status, status_log
-from paperparts.models import load_model
-from paperparts.pipeline import parse_open
-from paperparts.reading.inputs import open_paper
 from paperparts.runs.folders import claim_folder
 from paperparts.runs.jobs import Cluster, Failure, Limits, Progress, no_progress
 from paperparts.runs.pool import run_jobs
@@ -26,7 +22,7 @@ DEFAULT_TIME_LIMIT, DEFAULT_MEMORY_LIMIT = 300.0, 4.0  # seconds and gigabytes, 
 
 
 @dataclass(frozen=True)
-class _Settings:
+class Settings:
     """Its paths are absolute, since a node of a cluster has another working folder."""
 
     outputs: frozenset[str]
@@ -38,7 +34,7 @@ class _Settings:
 
 
 @dataclass(frozen=True)
-class _Job:
+class Job:
     given: Path
     path: Path
     folder: Path
@@ -63,13 +59,15 @@ def parse_many(
     """Parse each paper into a folder under `out`, unless it is there already. A file that fails gets its reason."""
     outputs, limits, out = checked_outputs(to, dpi), Limits(time_limit, memory_limit), Path(out)
     if model is not None:
+        from paperparts.models import load_model
+
         load_model(model := Path(model).absolute())  # one error now, not one for every paper
     paths = find_inputs(map(Path, [inputs] if isinstance(inputs, Path | str) else inputs), folder_as_paper)
     statuses: dict[Path, Status] = {}
     with claim_folder(out) as staging, status_log(out / STATUS_FILE, staging) as record:
-        parse = partial(_parse_into, _Settings(outputs, dpi, model, ocr_figures, staging, password))
+        parse = partial(_parse_into, Settings(outputs, dpi, model, ocr_figures, staging, password))
         names = FolderNames(out)
-        jobs = (_Job(path, path.absolute(), out.absolute() / names.name_for(path)) for path in paths)
+        jobs = (Job(path, path.absolute(), out.absolute() / names.name_for(path)) for path in paths)
         progress(0, len(paths))
         with closing(
             run_jobs(parse, jobs, workers, limits, cluster=Cluster(ray, staging) if ray else None)
@@ -84,25 +82,13 @@ def parse_many(
                 record(statuses[job.given])
                 progress(len(statuses), len(paths))
         if "coco" in outputs:
+            from paperparts.corpus.coco_export import write_annotations
+
             write_annotations(out)
     return [statuses[path] for path in paths]
 
 
-def _parse_into(settings: _Settings, job: _Job) -> Receipt:
-    path, folder, outputs = job.path, job.folder, settings.outputs
-    model, metadata = load_model(settings.model), read_metadata(path)
-    with open_paper(path, settings.password) as paper:
-        recipe = Recipe(paper.sha256, metadata, model.sha256, VERSION, settings.dpi, settings.ocr_figures)
-        if (earlier := read_receipt(folder)) and earlier.recipe and earlier.recipe.sha256 == paper.sha256:
-            if earlier.covers(recipe, outputs, folder.parent):
-                return earlier
-            outputs |= set(earlier.outputs)  # so that the folder neither loses a file nor mixes two runs
-        document = parse_open(paper, path, metadata, model, settings.ocr_figures)
-        warnings = [warning.message for warning in document.warnings]
-        receipt = Receipt(real_path(path), recipe, sorted(outputs), {}, len(document.pages), warnings)
-        with tempfile.TemporaryDirectory(dir=settings.staging) as staging:
-            if "coco" in outputs:
-                write_page_images(paper, Path(staging, folder.name), settings.dpi)
-            write_outputs(document, paper, Path(staging, folder.name), outputs, settings.dpi)
-            publish(Path(staging), folder, receipt)
-    return receipt
+def _parse_into(settings: Settings, job: Job) -> Receipt:
+    from paperparts.corpus.parse_one import parse_into
+
+    return parse_into(settings, job)

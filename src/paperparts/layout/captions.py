@@ -6,9 +6,9 @@ from statistics import median
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
+from paperparts.core.numbering import caption_prefix
 from paperparts.layout.cues import caption_cues
 from paperparts.layout.pieces import Piece
-from paperparts.structure.numbering import caption_prefix
 
 _SMALL = 0.93
 _NEAR = 25  # points

@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from paperparts.core.arrays import Floats
+from paperparts.core.numbering import caption_prefix
 from paperparts.core.page import Line, Style
-from paperparts.structure.numbering import caption_prefix
 
 _KINDS_OF_WORD = (
     "a an and are as at be by for from has have in is it not of on or that the this to was were which with",

@@ -37,11 +37,12 @@ def find_neighbours(page: PageContent, boxes: Floats) -> Ints:
     level = [index for index, line in enumerate(page.lines) if line.horizontal]
     baselines, sizes = np.reshape([(line.baseline, line.size) for line in page.lines if line.horizontal], (-1, 2)).T
     cores[level, 1], cores[level, 3] = baselines - 0.55 * sizes, baselines - 0.05 * sizes
-    is_graphic = (own >= lines).tolist()
-    above, graphic_above = _nearest(cores[:, ::2] / page.width, cores[:, 1], cores[:, 3], is_graphic)
-    below, graphic_below = _nearest(cores[:, ::2] / page.width, -cores[:, 3], -cores[:, 1], is_graphic)
-    left, _ = _nearest(cores[:, 1::2] / page.height, cores[:, 0], cores[:, 2], [False] * len(own))
-    right, _ = _nearest(cores[:, 1::2] / page.height, -cores[:, 2], -cores[:, 0], [False] * len(own))
+    is_graphic, one_layer = (own >= lines).tolist(), [False] * len(own)
+    across, down = _bins(cores[:, ::2] / page.width), _bins(cores[:, 1::2] / page.height)
+    above, graphic_above = _nearest(across, cores[:, 1], cores[:, 3], is_graphic)
+    below, graphic_below = _nearest(across, -cores[:, 3], -cores[:, 1], is_graphic)
+    left, _ = _nearest(down, cores[:, 0], cores[:, 2], one_layer)
+    right, _ = _nearest(down, -cores[:, 2], -cores[:, 0], one_layer)
 
     holder, held = enclosures(boxes, lines)
     around = own.copy()
@@ -60,24 +61,29 @@ def enclosures(boxes: Floats, lines: int) -> tuple[Ints, Ints]:
     return holder[larger], held[larger]
 
 
-def _nearest(spans: Floats, near: Floats, far: Floats, layers: list[bool]) -> tuple[list[int], list[int]]:
+def _bins(spans: Floats) -> list[slice]:
+    """The bins that each span, from 0 to 1, covers. Bins that no edge parts are one, which keeps skylines short."""
+    edges = (np.clip(spans, 0, 0.999) * _BINS).astype(int) + np.array([0, 1])
+    return list(map(slice, *np.cumsum(np.bincount(edges.ravel()) > 0)[edges].T.tolist()))
+
+
+def _nearest(bins: list[slice], near: Floats, far: Floats, layers: list[bool]) -> tuple[list[int], list[int]]:
     """Sweep across the page, keeping a skyline of the tokens passed, one for each of two layers.
 
     A token looks back when the sweep meets its `near` edge, and joins the skyline at its `far` edge.
-    `spans` are the extents at right angles to the sweep, from 0 to 1.
+    `bins` are the extents at right angles to the sweep.
     """
     count = len(layers)
-    bins = (np.clip(spans, 0, 0.999) * _BINS).astype(int).tolist()
     events = np.argsort(np.concatenate([near, np.maximum(far, near)]), kind="stable").tolist()
-    skylines = [-1] * _BINS, [-1] * _BINS  # hold event numbers, so the latest is the greatest
+    skylines = [-1] * (_BINS + 1), [-1] * (_BINS + 1)  # hold event numbers, so the latest is the greatest
     found = list(range(count)), list(range(count))
     in_use = (0, 1) if any(layers) else (0,)
     for step, event in enumerate(events):
-        start, end = bins[event % count]
         if event >= count:
-            skylines[layers[event - count]][start : end + 1] = [step] * (end + 1 - start)
+            own = bins[event - count]
+            skylines[layers[event - count]][own] = [step] * (own.stop - own.start)
             continue
         for layer in in_use:
-            if (latest := max(skylines[layer][start : end + 1])) >= 0:
+            if (latest := max(skylines[layer][bins[event]])) >= 0:
                 found[layer][event] = events[latest] - count
     return found

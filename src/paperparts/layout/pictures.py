@@ -6,18 +6,18 @@ from paperparts.core.page import Area, PageContent
 from paperparts.structure.captions import pair_captions
 
 # Shares of the page.
-_PLATE_AREA = 0.03, 0.85
+_PLATE_AREA = 0.03
 _BADGE_AREA = 0.15
 
 _BADGE_WORDS = 8  # with more, it is a notice
 
 
 def plates(page: PageContent) -> list[Area]:
-    """A page with no text may be a figure on a page of its own, unless one image covers it, as in a scan."""
-    if not page.graphics or page.lines:
+    """What is drawn on a page with no text is a figure."""
+    if not page.graphics:
         return []
     box = Box.around(graphic.box for graphic in page.graphics)
-    is_plate = _PLATE_AREA[0] < box.area / (page.width * page.height) < _PLATE_AREA[1]
+    is_plate = box.area > _PLATE_AREA * page.width * page.height
     return [Area(Label.FIGURE.value, box, 0.5, [], page.graphics)] if is_plate else []
 
 

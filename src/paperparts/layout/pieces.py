@@ -6,8 +6,8 @@ from functools import cached_property
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import Label
+from paperparts.core.numbering import Prefix, caption_prefix
 from paperparts.core.page import Graphic, Line
-from paperparts.structure.numbering import Prefix, caption_prefix
 
 # The model's classes beside the labels.
 NO_BOX = "None"

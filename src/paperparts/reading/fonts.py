@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
+from paperparts.core.arrays import membership
 from paperparts.core.page import Style
 from paperparts.reading.calls import function
 
@@ -49,6 +50,7 @@ _TEX_TEXT = {
     127: "¨",
     136: "•",
 }
+are_special_to_tex = membership(_TEX_TEXT)
 _TEX_MATH_LETTERS = {
     **{ord(each): each for each in string.ascii_letters + string.digits},
     **_run(11, "αβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ"),

@@ -12,7 +12,7 @@ from paperparts.core.arrays import Floats, Ints, Mask, changes, membership
 from paperparts.core.errors import InputError
 from paperparts.core.page import Style
 from paperparts.reading.calls import address, function, outputs, results
-from paperparts.reading.fonts import PRIVATE_SYMBOLS, Font, read_font
+from paperparts.reading.fonts import PRIVATE_SYMBOLS, Font, are_special_to_tex, read_font
 from paperparts.reading.objects import PageObjects, display_matrix, transformed
 
 GlyphTable = NDArray[np.void]
@@ -168,7 +168,8 @@ def _spelled(table: GlyphTable, fonts: list[Font], text: int, indices: Ints, vis
 
     markers = np.flatnonzero(codes == _LINE_END_HYPHEN)
     hyphens = markers[results("FPDFText_IsHyphen", text, indices[markers]) == 1]
-    unmapped = np.array([bool(font.fallback or font.style & Style.MATH) for font in fonts])[table["font"]]
+    unmapped = np.array([bool(font.fallback) for font in fonts])[table["font"]] & are_special_to_tex(codes)
+    unmapped |= table["style"] & Style.MATH > 0
     unmapped[unmapped] = results("FPDFText_HasUnicodeMapError", text, indices[unmapped]) == 1
     unmapped[hyphens], codes[hyphens] = False, ord("-")
 

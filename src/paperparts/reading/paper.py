@@ -6,12 +6,9 @@ from typing import Self
 import numpy as np
 from PIL import Image
 
-from paperparts.core.errors import InputError
 from paperparts.core.geometry import Box
 from paperparts.core.page import PageContent, Unit, units_per_point
 from paperparts.reading.window import Window
-
-MAX_PAGES = 5_000
 
 _PAPER_WHITE = 245  # of 255; lighter pixels are not ink
 
@@ -41,9 +38,6 @@ class OpenPaper(ABC):
     def excerpt(self, *parts: tuple[int, Box, int]) -> bytes:
         """A PDF with a page for each part: a page's index, a box on it, and clockwise quarter turns."""
 
-    def contents(self) -> list[PageContent]:
-        return [self.content(index) for index in range(self.page_count)]
-
     def window(self, index: int, dpi: float, box: Box | None = None) -> Window:
         size = self.size(index)
         return Window.around(box or Box(0, 0, *size), dpi / units_per_point(self.unit, *size))
@@ -63,8 +57,3 @@ class OpenPaper(ABC):
         if found is None:
             return None
         return Box(*np.clip(window.to_points(Box(*found)), np.tile(box[:2], 2), np.tile(box[2:], 2)).tolist())
-
-
-def check_page_count(count: int) -> None:
-    if count > MAX_PAGES:
-        raise InputError(f"it has {count:,} pages; the limit is {MAX_PAGES:,}")

@@ -21,7 +21,8 @@ from paperparts.core.page import PageContent
 from paperparts.reading.content import read_content
 from paperparts.reading.excerpt import excerpt
 from paperparts.reading.marks import Ink, read_marked_ink
-from paperparts.reading.paper import OpenPaper, check_page_count
+from paperparts.reading.page_files import check_page_count
+from paperparts.reading.paper import OpenPaper
 from paperparts.reading.window import Window
 
 _PDFIUM = threading.RLock()  # it allows no two calls at once, even on different files

@@ -1,6 +1,7 @@
 """Worker processes on this machine, in which a crash, a hang or a hunger for memory costs one job and no more."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import signal
@@ -21,6 +22,7 @@ from paperparts.runs.jobs import Failure, Limits
 _JOBS_PER_WORKER = 500  # then it is replaced, so that what native code leaks cannot pile up
 _MAX_RESTARTS = 3  # for one job
 _CANNOT_START = 'the workers die as they start. A script must call paperparts under `if __name__ == "__main__":`'
+_GARBAGE_AFTER = 50_000  # new objects; at Python's own 700, the search for cycles takes 6% of parsing
 _WATCH_SECONDS = 0.05
 _OUT_OF_MEMORY = 77  # an exit code
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
@@ -75,6 +77,7 @@ class LocalPool:
 def _prepare_worker(limits: Limits) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a handler in Python cannot run while native code hangs
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # for torch; the workers share the cores already
+    gc.set_threshold(_GARBAGE_AFTER)
     _between_jobs.acquire()
     threading.Thread(target=_watch, args=[limits.gigabytes], daemon=True).start()
 
@@ -107,4 +110,5 @@ def _guarded(seconds: float | None, function: Callable[[Any], Any], job: object)
     except Exception as error:  # the boundary of one job: the others must finish
         return Failure(f"internal error, please report it: {error!r}")
     finally:
+        gc.collect(0)  # a cycle may hold a large picture
         _between_jobs.acquire()

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
+from paperparts.core.numbering import caption_prefix
 from paperparts.core.page import Area
 from paperparts.structure.drafts import rows_of
-from paperparts.structure.numbering import caption_prefix
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

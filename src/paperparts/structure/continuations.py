@@ -2,9 +2,9 @@
 
 import re
 
+from paperparts.core.numbering import caption_prefix
 from paperparts.core.page import PageContent
 from paperparts.structure.drafts import Draft
-from paperparts.structure.numbering import caption_prefix
 
 _CONTINUED = re.compile(r"(?i)[\s.:|(—–-]*(cont(inued|'?d|\.|\b)|\(…continued)")
 _GOES_ON = re.compile(r"(?i)\(?(\w+\.? ?\S+ )?continue[ds]( on( the)? (next|following) page.{0,3})?\)?\.?")

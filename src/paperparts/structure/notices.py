@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from paperparts.core.document import Block, Figure, Notice
+from paperparts.core.numbering import caption_prefix
 from paperparts.core.page import PageContent
 from paperparts.structure.mentions import Mentions
-from paperparts.structure.numbering import caption_prefix
 
 _UNREADABLE_SHARE = 0.03  # of a page's characters
 _LEGIBLE = 0.9  # OCR's confidence

@@ -18,7 +18,8 @@ from paperparts.corpus.dataset.duplicates import Fingerprint
 from paperparts.corpus.dataset.filters import Drop, Filters
 from paperparts.corpus.dataset.papers import Paper
 from paperparts.corpus.dataset.settings import DatasetSettings
-from paperparts.corpus.outputs import DEFAULT_DPI, source_paper
+from paperparts.corpus.output_names import DEFAULT_DPI
+from paperparts.corpus.outputs import source_paper
 from paperparts.formats.document_json import load
 from paperparts.formats.figures.rows import Label, Row, Sample, phrases
 from paperparts.formats.html import thumbnail

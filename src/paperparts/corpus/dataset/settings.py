@@ -5,7 +5,7 @@ from typing import Literal
 
 from paperparts.core.arxiv import licence_names
 from paperparts.core.errors import InputError
-from paperparts.corpus.outputs import check_dpi
+from paperparts.corpus.output_names import check_dpi
 from paperparts.formats.figures.rows import FormatName
 
 

@@ -10,6 +10,7 @@ from paperparts.core.geometry import as_array
 from paperparts.core.page import PageContent, zoom_of
 from paperparts.reading.content import STAMP_LENGTH, foreign_letters, is_page_sized
 from paperparts.reading.paper import OpenPaper
+from paperparts.reading.scans.doubt import has_text
 from paperparts.reading.scans.ink import SCALE
 from paperparts.reading.scans.lettering import with_few_sizes
 from paperparts.reading.scans.page import Scan
@@ -26,11 +27,11 @@ def read_scans(
 ) -> dict[int, PageContent]:
     """Those of the doubtful pages that are better when read from their pixels."""
     cv2.setNumThreads(1)  # papers run side by side instead
-    has_text = any(page.text_source == "pdf" and _length(page) >= STAMP_LENGTH for page in pages.values())
+    among_text = any(map(has_text, pages.values()))
     scans = {}
     for number in doubtful:
         before_scan()
-        if page := _from_pixels(paper, number, pages[number], has_text):
+        if page := _from_pixels(paper, number, pages[number], among_text):
             width, height = paper.size(number)[:: -1 if page.quarter_turns % 2 else 1]  # its picture has whole pixels
             scans[number] = replace(page, width=width / page.zoom, height=height / page.zoom)
     return dict(zip(scans, with_few_sizes(list(scans.values())), strict=True))
@@ -42,24 +43,20 @@ def _from_pixels(paper: OpenPaper, number: int, page: PageContent, among_text: b
     if max(size) > _MAX_ASPECT * min(size):
         return None
     picture = paper.enlarged(number, SCALE / (zoom := zoom_of(*size)))
-    has_layer = page.text_source == "ocr_layer" or _length(page) >= STAMP_LENGTH
+    has_layer = page.text_source == "ocr_layer" or page.characters >= STAMP_LENGTH
     if has_layer and not _is_scrambled(page, scan := Scan(picture, page.quarter_turns), zoom):
         return _with_layer(page, scan.levelled(), zoom) if page.text_source == "ocr_layer" else None
     scan = Scan(picture).with_level_rows()
     is_scan = any(is_page_sized(each, page.width * page.height) for each in page.graphics)
     if has_layer or is_scan or not (among_text or page.lines) or scan.prose_rows >= _PROSE_ROWS:
         content = scan.right_way_up().content(recognised, "ocr", zoom)
-        return content if _length(content) >= _length(page) / 2 else None
+        return content if content.characters >= page.characters / 2 else None
     return None
 
 
 def _with_layer(page: PageContent, scan: Scan, zoom: float) -> PageContent | None:
     content = scan.content(scan.layer_reader(page), "ocr_layer", zoom)
-    return content if _length(content) > _KEPT * _length(page) else None
-
-
-def _length(page: PageContent) -> int:
-    return sum(len(line.text) for line in page.lines)
+    return content if content.characters > _KEPT * page.characters else None
 
 
 def _is_scrambled(page: PageContent, scan: Scan, zoom: float) -> bool:

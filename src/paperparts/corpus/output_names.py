@@ -1,0 +1,29 @@
+"""What `parse` can be asked to write."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from paperparts.core.errors import InputError
+
+DEFAULT_OUTPUTS = ("json", "md", "images")
+OUTPUTS = (*DEFAULT_OUTPUTS, "vectors", "html", "coco", "docling")
+DEFAULT_DPI = 150
+STATUS_FILE, COCO_FOLDER = "status.jsonl", "coco"
+
+_MAX_DPI = 1200
+
+
+def checked_outputs(to: Iterable[str] | str, dpi: int) -> frozenset[str]:
+    entries = [to] if isinstance(to, str) else to
+    names = frozenset(name.strip().lower() for entry in entries for name in entry.split(",")) - {""}
+    if not names or not names.issubset(OUTPUTS):
+        raise InputError(f"cannot write '{','.join(sorted(names - set(OUTPUTS)))}': choose from {', '.join(OUTPUTS)}")
+    check_dpi(dpi)
+    if "docling" in names:
+        import_module("paperparts.formats.docling")  # a missing extra is one error now, not one for every paper
+    return names | {"json"} if "coco" in names else names
+
+
+def check_dpi(dpi: int) -> None:
+    if not 1 <= dpi <= _MAX_DPI:
+        raise InputError(f"dpi must be from 1 to {_MAX_DPI}")
