@@ -8,7 +8,6 @@ import json
 import os
 import resource
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -17,7 +16,7 @@ from functools import cache
 from pathlib import Path
 
 import pikepdf
-from harness import ONE_THREAD, PAPERPARTS, measure, print_table
+from harness import PAPERPARTS, measure, print_table
 
 import paperparts
 from paperparts.corpus.arxiv.http import Servers
@@ -136,7 +135,7 @@ def prepare(scratch: Path) -> None:
         records = (record(f"2101.{number + 1:05}", "cs.LG", "5 Jan 2021") for number in range(50 * n))
         (at / "snapshot.json").write_text("\n".join(map(json.dumps, records)))
         paperparts.build_dataset(at / "parsed", at / "dataset", paperparts.DatasetSettings(keep="all", ocr=False))
-        measure([*PAPERPARTS, "encode", at / "figures", "--out", at / "tokens"])  # a child inherits our peak memory
+        paperparts.encode_many(at / "figures", at / "tokens")
 
 
 def copy(files: list[Path], folder: Path, name: Callable[[Path], str]) -> None:
@@ -182,8 +181,7 @@ def time_function(name: str, scratch: Path) -> None:
 
 
 def function_costs(name: str, scratch: Path) -> list[tuple[float, float]]:
-    command = [sys.executable, __file__, "--call", name, scratch]
-    return json.loads(subprocess.check_output(command, env=os.environ | ONE_THREAD))
+    return json.loads(measure([sys.executable, __file__, "--call", name, scratch]).output)
 
 
 def command_costs(name: str, scratch: Path) -> list[tuple[float, float]]:

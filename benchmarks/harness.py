@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 import venv
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -19,9 +18,17 @@ PEERS = {
 }
 PAPERPARTS = [sys.executable, "-m", "paperparts"]
 DIAGRAMS = json.loads(Path(__file__).with_name("diagrams.json").read_text())
-ONE_THREAD = dict.fromkeys(
+_ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS", "ORT_DISABLE_TELEMETRY"), "1"
 )
+# A process starts with the peak memory of the one that starts it, so that must be a small one.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{usage.ru_utime + usage.ru_stime} {time.perf_counter() - start} {usage.ru_maxrss / 1024}")
+sys.exit(bool(status))
+"""
 
 
 @dataclass(frozen=True)
@@ -29,18 +36,17 @@ class Cost:
     cpu_seconds: float  # of the process and all its children
     wall_seconds: float
     peak_megabytes: float  # of the largest of them
+    output: str
 
 
 def measure(command: list[str | Path], cwd: Path | None = None) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        command, cwd=cwd, env=os.environ | ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    launched = subprocess.run(
+        [sys.executable, "-Sc", _LAUNCHER, *command], cwd=cwd, env=os.environ | _ONE_THREAD, capture_output=True
     )
-    errors = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed:\n{errors.decode()[-2000:]}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024)
+    if launched.returncode:
+        sys.exit(f"{command} failed:\n{launched.stderr.decode()[-2000:]}")
+    *output, numbers = launched.stdout.decode().splitlines()
+    return Cost(*map(float, numbers.split()), "\n".join(output))
 
 
 def peer_command(name: str, out: Path, pdfs: list[Path]) -> list[str | Path]:

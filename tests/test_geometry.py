@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paperparts.core.arrays import components
+from paperparts.core.arrays import components, membership, order_within, previous
 from paperparts.core.geometry import Box, as_array, points_within, turned
 from paperparts.core.order import reading_order
 from paperparts.reading.graphics import touching
@@ -20,6 +20,14 @@ def groups_by_search(count, linked):
             group[node] = number
             waiting += [other for other in range(count) if group[other] is None and linked(node, other)]
     return group
+
+
+@given(st.lists(st.tuples(st.integers(-3, 300), st.floats(allow_nan=False))))
+def test_the_quick_array_functions_agree_with_numpys(rows):
+    groups, values = np.array([row[0] for row in rows], int), np.array([row[1] for row in rows])
+    assert order_within(groups, values).tolist() == np.lexsort((values, groups)).tolist()
+    assert previous(values).tolist() == np.roll(values, 1).tolist()
+    assert membership([1, 7, 40])(groups).tolist() == np.isin(groups, [1, 7, 40]).tolist()
 
 
 @given(boxes, boxes)

@@ -5,12 +5,15 @@ import random
 import numpy as np
 import pypdfium2
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pdfs import build, read, rectangle, rows, rule, stream, text
 from PIL import Image, ImageDraw
 
 import paperparts
 from paperparts.core.geometry import Box
 from paperparts.core.page import Area
+from paperparts.layout import cues
 from paperparts.layout.cues import TEXT_FEATURES, text_features
 from paperparts.layout.floats import assemble_floats
 from paperparts.layout.pictures import without_badges
@@ -193,3 +196,10 @@ def test_notes_may_stand_between_a_table_and_its_caption():
     ]
     found = floats(("Caption", text(72, 90, "Figure 1: Above.")), ("Figure", rectangle(72, 100, 290, 235)), *table)
     assert found == [("Figure", (72, 100, 290, 235)), ("Table", (72, 250, 290, 300))]
+
+
+@settings(max_examples=2000)
+@given(st.lists(st.sampled_from([*"aAiXv1209.,()[]-:%/@é", "http", "www", "Doi", "10.", "19", "1234"]), max_size=6))
+def test_a_word_has_the_shapes_of_the_one_that_stands_in_for_it(parts):
+    word = "".join(parts)
+    assert cues._word_cues(word) >> len(cues._KINDS_OF_WORD) == cues._shapes(word) >> len(cues._KINDS_OF_WORD)

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from commands import run, statuses
@@ -9,6 +10,7 @@ from filelock import FileLock
 from pdfs import SCAN, WITH_IMAGE, build, locked, small_paper, text
 
 import paperparts
+from paperparts.cli import console
 from paperparts.core.errors import InputError, SetupError
 
 
@@ -97,6 +99,20 @@ def test_a_changed_input_leaves_nothing_stale(example, tmp_path):
     assert [path.name for path in (tmp_path / "out/paper").rglob("*.*") if not path.name.startswith(".")] == [
         "document.json"
     ]
+
+
+def test_the_process_that_hands_out_papers_loads_no_parser(example, tmp_path):
+    script = "import sys, paperparts; print(paperparts.parse_many(*sys.argv[1:])[0].pages, 'numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script, example, tmp_path], text=True) == "5 False\n"
+
+
+def test_a_log_file_gets_a_line_of_progress_now_and_then(monkeypatch, capsys):
+    monkeypatch.setattr(console, "time", SimpleNamespace(monotonic=iter([0, 1, 40, 40, 50]).__next__))
+    with console.progress_bars() as bar:
+        progress = bar("Parsing")
+        for done in (1, 2, 3):
+            progress(done, 9)
+    assert capsys.readouterr().err == "Parsing: 2 of 9\n"
 
 
 def test_bad_settings_are_refused_before_any_work(example, tmp_path):

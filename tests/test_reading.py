@@ -1,3 +1,4 @@
+import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +7,8 @@ from pdfs import SCAN, WITH_IMAGE, build, locked, read, rectangle, stream, text
 from paperparts.core.errors import InputError, LockedError
 from paperparts.core.geometry import Box
 from paperparts.core.page import GraphicKind, Style
+from paperparts.reading import glyphs
+from paperparts.reading.calls import address
 from paperparts.reading.pdf import Pdf
 
 
@@ -188,3 +191,14 @@ def test_a_broken_file_names_its_cause(data, cause):
 def test_a_locked_file_has_its_own_error():
     with pytest.raises(LockedError, match="password"):
         Pdf(locked())
+
+
+@pytest.mark.parametrize("odd", ["0003", "D835DC65", "0003 D835DC65", "0000"])
+def test_the_codes_of_a_page_are_those_of_its_characters(odd):
+    pairs = " ".join(f"<{0x61 + place:x}> <{code}>" for place, code in enumerate(odd.split()))
+    cmap = f"1 begincodespacerange <00> <FF> endcodespacerange {len(odd.split())} beginbfchar {pairs} endbfchar"
+    font = "/X << /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /ToUnicode 3 0 R >>"
+    data = build(text(72, 100, "xaybz hy-", font="X") + text(72, 112, "phen"), objects=[stream(cmap)], fonts=font)
+    page = pypdfium2.PdfDocument(data)[0].get_textpage()
+    wanted = [pypdfium2.raw.FPDFText_GetUnicode(page, index) for index in range(page.count_chars())]
+    assert glyphs._codes(address(page.raw), len(wanted)).tolist() == wanted

@@ -7,6 +7,7 @@ import time
 from collections import Counter
 
 import numpy as np
+import pikepdf
 import pytest
 from commands import run, statuses
 from hypothesis import given
@@ -120,9 +121,37 @@ def test_a_figure_on_a_page_of_its_own_needs_no_ocr(without_ocr):
     ]
 
 
-def test_an_ocr_layer_keeps_its_words_and_gains_the_pictures():
-    layer = "3 Tr " + PAGE.replace("twelve", "twe1ve")
-    (page,) = pages_of(scanned(SCAN + layer, shown=PAGE + rectangle(100, 200, 300, 350)))
+@pytest.mark.parametrize(("size", "label"), [((280, 200), ""), ((800, 240), ""), ((612, 792), "Figure 2")])
+def test_a_figure_file_at_the_end_of_a_manuscript_is_a_figure(tmp_path, without_ocr, size, label):
+    whole = pikepdf.open(io.BytesIO(scanned(PAGE, SCAN + text(20, 780, label))))
+    whole.pages[1].MediaBox = [0, 0, *size]
+    whole.pages[1].contents_add(b"1.4 0 0 1 0 0 cm", prepend=True)
+    whole.save(tmp_path / "paper.pdf")
+    document = paperparts.parse(tmp_path / "paper.pdf")
+    assert [(each.page, each.kind) for each in document.figures] == [(1, "figure")]
+
+
+def test_a_run_of_small_scans_after_a_typed_cover_is_read():
+    whole = pikepdf.open(io.BytesIO(scanned(PAGE, SCAN, SCAN, SCAN)))
+    for page in whole.pages[1:]:
+        page.MediaBox = [0, 0, 153, 198]
+        page.contents_add(b"0.25 0 0 0.25 0 0 cm", prepend=True)
+    whole.save(file := io.BytesIO())
+    assert [page.text_source for page in pages_of(file.getvalue())] == ["pdf", "ocr", "ocr", "ocr"]
+
+
+@pytest.mark.parametrize(("alpha", "source"), [("20", "pdf"), ("FF", "ocr_layer")])
+def test_text_under_a_watermark_is_no_ocr_layer(alpha, source):
+    image = "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /ASCIIHexDecode"
+    objects = [stream("80>", image + " /SMask 4 0 R"), stream(alpha + ">", image)]
+    with Pdf(build(PAGE + SCAN, SCAN + PAGE, objects=objects, xobjects="/Image 3 0 R")) as pdf:
+        assert [pdf.content(page).text_source for page in (0, 1)] == [source, "pdf"]
+
+
+@pytest.mark.parametrize("order", [SCAN + "3 Tr {}", "{} " + SCAN])
+def test_an_ocr_layer_keeps_its_words_and_gains_the_pictures(order):
+    layer = order.format(PAGE.replace("twelve", "twe1ve"))
+    (page,) = pages_of(scanned(layer, shown=PAGE + rectangle(100, 200, 300, 350)))
     assert page.text_source == "ocr_layer" and texts(page) == [line.replace("twelve", "twe1ve") for line in PROSE]
     assert Box.around(graphic.box for graphic in page.graphics) == pytest.approx((100, 200, 300, 350), abs=1.5)
 

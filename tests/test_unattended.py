@@ -99,6 +99,7 @@ def test_a_password_opens_what_is_locked_and_is_stored_nowhere(example, tmp_path
     ]
     assert run("parse", tmp_path, "--out", tmp_path / "out", "--password", "geheim-ü").returncode == 0
     assert (tmp_path / "out/locked/document.md").read_bytes() == (tmp_path / "out/no printing/document.md").read_bytes()
+    assert run("parse", tmp_path, "--out", tmp_path / "out").returncode == 0  # what is finished is not opened
     assert not any(b"geheim" in data for data in files_in(tmp_path / "out").values())
 
 

@@ -2,34 +2,41 @@
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from paperparts.core.errors import PaperpartsError
 
+if TYPE_CHECKING:
+    from cyclopts import App
+
 # The help texts stand here, so that listing the commands loads none of them.
 _COMMANDS = {
-    "parse": ("parse", "Turn PDFs into layout, Markdown and figures.", "parse papers/ --out parsed/"),
-    "synth": ("synth", "Generate synthetic papers with exact labels.", "synth --papers 100 --seed 0 --out synthetic/"),
-    "fetch": ("fetch", "Download papers from arXiv.", "fetch 2210.11248 hep-th/9901001 --out papers/"),
-    "dataset": ("dataset", "Build a figure dataset from parsed papers.", "dataset parsed/ --out figures/"),
-    "encode": ("encode", "Turn images into tokens.", "encode figure.png --out tokens/"),
-    "decode": ("decode", "Turn tokens back into images.", "decode tokens/figure.npz --out images/"),
-    "train": ("app", "Train a model.", "train lines --out run/"),
-    "evaluate": ("app", "Score a model against labelled pages.", "evaluate layout synthetic/test.json"),
+    "parse": ("parse", "Turn PDFs and scans into layout, Markdown and figures.", "papers/ --out parsed/"),
+    "synth": ("synth", "Generate synthetic papers with exact labels.", "--papers 100 --seed 0 --out synthetic/"),
+    "fetch": ("fetch", "Download papers from arXiv, with their licences.", "2210.11248 hep-th/9901001 --out papers/"),
+    "dataset": ("dataset", "Build a figure dataset from parsed papers.", "parsed/ --out figures/"),
+    "encode": ("encode", "Turn images into tokens.", "figure.png --out tokens/"),
+    "decode": ("decode", "Turn tokens back into images.", "tokens/figure.npz --out images/"),
+    "train": ("app", "Train a model.", "lines --out run/"),
+    "evaluate": ("app", "Score a layout model or a tokenizer.", "layout synthetic/test.json"),
 }
 _INTERRUPTED = 130
 
 
-def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy starts a spinning thread for each core
+def command_line() -> "App":
     from cyclopts import App, Parameter  # not at the top, since every worker process imports this module
 
     app = App(name="paperparts", help="Takes academic papers apart.", default_parameter=Parameter(negative_iterable=()))
     for name, (attribute, summary, example) in _COMMANDS.items():
-        app.command(
-            f"paperparts.cli.{name}:{attribute}", name=name, help=f"{summary}\n\nExample: `paperparts {example}`"
-        )
+        text = f"{summary}\n\nExample: `paperparts {name} {example}`\n\nAfter a stop, run the same command again."
+        app.command(f"paperparts.cli.{name}:{attribute}", name=name, help=text)
+    return app
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy starts a spinning thread for each core
     try:
-        app()
+        command_line()()
     except PaperpartsError as error:
         sys.exit(f"paperparts: {error}")
     except OSError as error:

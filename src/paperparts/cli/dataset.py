@@ -18,8 +18,7 @@ def dataset(
     settings: Annotated[DatasetSettings, Parameter(name="*", consume_multiple=True)] = _DEFAULTS,
     workers: int | None = None,
 ) -> None:
-    """Build a figure dataset from parsed papers. Run it again after a stop: no figure is read by OCR twice.
-
+    """
     Args:
         parsed: A folder that `parse` wrote.
         out: Gets the figures, a dataset card, gallery.html and dropped.jsonl.

@@ -4,8 +4,7 @@ from paperparts.cli.console import progress_bars, report_failures
 
 
 def decode(tokens: list[Path], /, *, out: Path, model: str | None = None, device: str | None = None) -> None:
-    """Turn tokens back into images.
-
+    """
     Args:
         tokens: Files that `encode` wrote, or folders of them.
         out: Gets STEM.png for each file.

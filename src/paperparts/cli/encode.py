@@ -15,8 +15,7 @@ def encode(
     verify: Annotated[bool, Parameter(negative=())] = False,
     device: str | None = None,
 ) -> None:
-    """Turn images into tokens. Run it again to go on after a stop.
-
+    """
     Args:
         images: Image files, folders of them, or a figure dataset.
         out: Gets STEM.npz for each image.

@@ -25,8 +25,7 @@ def fetch(
     connections: int = DEFAULT_CONNECTIONS,
     servers: Servers = _ARXIV,
 ) -> None:
-    """Download papers from arXiv, with their metadata and licences. Run it again to go on after a stop.
-
+    """
     Args:
         ids: Ids, addresses on arXiv, or files that list them.
         out: Gets ID.pdf and ID.arxiv.json for each paper.

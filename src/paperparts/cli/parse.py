@@ -24,8 +24,7 @@ def parse(
     time_limit: float = DEFAULT_TIME_LIMIT,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> None:
-    """Turn PDFs and scans into layout, Markdown and figures. Run it again to go on after a stop.
-
+    """
     Args:
         inputs: PDF, PNG, JPEG or TIFF files, or folders to search for them.
         out: Gets a folder for each paper, and status.jsonl.

@@ -18,8 +18,7 @@ def synth(
     workers: int | None = None,
     ray: str | None = None,
 ) -> None:
-    """Generate synthetic papers with exact labels. Run it again to go on after a stop, or to add papers.
-
+    """
     Args:
         papers: How many the folder is to hold.
         out: Gets pdfs/, images/, masks/, train.json and test.json.

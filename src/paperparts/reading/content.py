@@ -1,16 +1,19 @@
 """One PDFium page to PageContent."""
 
+import math
+
 import numpy as np
 import pypdfium2
 from msgspec.structs import replace
+from pypdfium2 import raw
 
-from paperparts.core.geometry import turned
+from paperparts.core.geometry import areas, turned
 from paperparts.core.order import reading_order
 from paperparts.core.page import Graphic, GraphicKind, PageContent, TextSource
 from paperparts.reading.glyphs import OBLIQUE, Glyphs, read_glyphs
 from paperparts.reading.graphics import read_graphics, without_inline
 from paperparts.reading.lines import read_lines
-from paperparts.reading.objects import read_objects
+from paperparts.reading.objects import PageObjects, is_opaque, read_objects
 
 _SCAN_AREA = 0.85  # share of the page under one image
 STAMP_LENGTH = 200  # characters that an archive may print on a scanned page
@@ -21,7 +24,7 @@ def read_content(page: pypdfium2.PdfPage) -> PageContent:
     objects = read_objects(page)
     glyphs = read_glyphs(page, objects)
     hidden = glyphs.table["hidden"]
-    is_ocr_layer = 2 * hidden.sum() > len(hidden)
+    is_ocr_layer = 2 * hidden.sum() > len(hidden) or _is_covered(page, objects, glyphs)
     if hidden.any() and not is_ocr_layer:
         glyphs = Glyphs(glyphs.table[~hidden], glyphs.fonts)
 
@@ -38,6 +41,15 @@ def read_content(page: pypdfium2.PdfPage) -> PageContent:
     if turns % 2:
         width, height = height, width
     return in_order(PageContent(width, height, turns, source, lines, graphics, rules))
+
+
+def _is_covered(page: pypdfium2.PdfPage, objects: PageObjects, glyphs: Glyphs) -> bool:
+    """Some scanners draw their text, and then the picture over it. A watermark lets the text show."""
+    is_large = areas(objects.boxes) > _SCAN_AREA * math.prod(page.get_size())
+    for picture in np.flatnonzero(is_large & (objects.kinds == raw.FPDF_PAGEOBJ_IMAGE))[-1:].tolist():
+        if 2 * objects.are_under(picture, glyphs.table["object"]).sum() > len(glyphs.table):
+            return is_opaque(page, int(objects.handles[picture]))
+    return False
 
 
 def is_page_sized(graphic: Graphic, page_area: float) -> bool:

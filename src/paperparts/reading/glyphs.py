@@ -88,8 +88,7 @@ def _read(text: int, count: int, to_display: Floats, objects: PageObjects) -> Gl
     table["cell"] = transformed(cells, to_display)
 
     _measure_type3(table, fonts)
-    by_handle = np.argsort(objects.handles)
-    clips = objects.clips[by_handle[np.searchsorted(objects.handles, owners[first], sorter=by_handle)]]
+    clips = objects.clips[objects.index_of(owners[first])]
     (left, top, right, bottom), (x0, y0, x1, y1) = clips.take(run, axis=0).T, table["ink"].T
     x, y = (x0 + x1) / 2, (y0 + y1) / 2
     visible = (left <= x) & (x <= right) & (top <= y) & (y <= bottom)

@@ -1,6 +1,7 @@
 """Every object of a page, with forms opened and clips applied, in the displayed page's coordinates."""
 
 import ctypes
+from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from paperparts.reading.calls import address, function, outputs, results
 MAX_OBJECTS = 2_000_000  # on one page; a dense scatter plot has a few hundred thousand
 
 _UNCLIPPED = (-1e9, -1e9, 1e9, 1e9)
+_OPAQUE = 250  # mean alpha, of 255; the edges are smoothed
 _NEARLY_WHITE = 250  # of 255, in every channel
 
 
@@ -37,6 +39,16 @@ class PageObjects:
             undecided = paths[(painted != 0) & ~inked[paths]]
             inked[undecided] = _show(f"FPDFPageObj_Get{colour}Color", self.handles[undecided])
         return inked
+
+    def are_under(self, picture: int, handles: Ints) -> Mask:
+        """Whether each of these objects is drawn before the one at the index `picture`."""
+        places = self.index_of(self.outermost[[picture, *self.index_of(handles)]])  # the page's own objects come first
+        earlier: Mask = places[1:] < places[0]
+        return earlier
+
+    def index_of(self, handles: Ints) -> Ints:
+        by_handle = np.argsort(self.handles)
+        return by_handle[np.searchsorted(self.handles, handles, sorter=by_handle)]
 
 
 def display_matrix(page: pypdfium2.PdfPage) -> Floats:
@@ -87,6 +99,17 @@ def read_objects(page: pypdfium2.PdfPage) -> PageObjects:
         placements = np.repeat(_matrices(own) @ placements[forms], counts, axis=0)
         clips, outermost = clips[parents], outermost[parents]
         handles = results("FPDFFormObj_GetObject", handles[parents], ranges(np.zeros_like(counts), counts))
+
+
+def is_opaque(page: pypdfium2.PdfPage, image: int) -> bool:
+    """An image's own mask shows only once it is drawn."""
+    handle = ctypes.cast(image, raw.FPDF_PAGEOBJECT)
+    if raw.FPDFPageObj_HasTransparency(handle) or not (
+        drawn := raw.FPDFImageObj_GetRenderedBitmap(page.pdf, page, handle)
+    ):
+        return False
+    with closing(pypdfium2.PdfBitmap.from_raw(drawn)) as bitmap:
+        return bool(bitmap.to_numpy()[..., 3].mean() > _OPAQUE)
 
 
 def _within_limit(objects: int) -> int:

@@ -11,6 +11,7 @@ import msgspec
 
 from paperparts.core.errors import InputError
 from paperparts.core.files import read_json, write_whole
+from paperparts.core.splits import Split
 from paperparts.formats.overlay import contact_sheet, with_boxes
 from paperparts.reading.pdf import Pdf
 from paperparts.runs.folders import claim_folder
@@ -18,7 +19,7 @@ from paperparts.runs.jobs import Cluster, Failure, Progress, no_progress
 from paperparts.runs.pool import run_jobs
 from paperparts.synth.generate import generate_paper
 from paperparts.synth.grammar import load_grammar
-from paperparts.synth.material import Material, Split, find_cutouts, read_formulas, split_of, usable_formulas
+from paperparts.synth.material import Material, find_cutouts, read_formulas, split_of, usable_formulas
 from paperparts.synth.settings import SynthSettings
 from paperparts.synth.store import Store
 from paperparts.synth.typeset import load_template

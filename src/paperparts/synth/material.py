@@ -12,13 +12,12 @@ from msgspec import Struct
 from paperparts.core.errors import InputError
 from paperparts.core.files import read_whole
 from paperparts.core.geometry import Box
+from paperparts.core.splits import Split
 from paperparts.formats.document_json import load
 from paperparts.reading.pdf import Pdf
 from paperparts.runs.jobs import Failure
 from paperparts.runs.pool import run_jobs
 from paperparts.synth.latex import LatexError, compile_pdf
-
-Split = Literal["train", "test"]
 
 MAX_FORMULAS = 20_000  # checked and used; a longer list is sampled
 _LONGEST_FORMULA = 1500  # characters

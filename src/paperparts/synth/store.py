@@ -10,12 +10,13 @@ from PIL import Image, ImageDraw
 
 from paperparts.core.files import read_json, write_whole
 from paperparts.core.labels import IGNORE, Label
+from paperparts.core.splits import Split
 from paperparts.formats import coco
 from paperparts.formats.overlay import colour_of
 from paperparts.reading.pdf import Pdf
 from paperparts.synth.generate import Generated
 from paperparts.synth.labels import Labelled
-from paperparts.synth.material import Split, split_of
+from paperparts.synth.material import split_of
 from paperparts.synth.settings import SynthSettings
 from paperparts.synth.typeset import LISTING
 

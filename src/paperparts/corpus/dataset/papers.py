@@ -12,7 +12,7 @@ from paperparts.core.arxiv import ArxivId
 from paperparts.core.document import Source
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable, read_json
-from paperparts.formats.figures.rows import Split
+from paperparts.core.splits import Split
 from paperparts.reading.images import files_in
 
 _LONGEST_NAME = 100

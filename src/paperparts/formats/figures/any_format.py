@@ -7,8 +7,9 @@ from typing import Protocol, cast
 
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable
+from paperparts.core.splits import SPLITS, Split
 from paperparts.formats.figures.paper2fig import listing
-from paperparts.formats.figures.rows import SPLITS, FormatName, Row, Sample, Split
+from paperparts.formats.figures.rows import FormatName, Row, Sample
 from paperparts.formats.figures.shards import SHARD_SUFFIXES, shards_in
 from paperparts.reading.images import files_in
 

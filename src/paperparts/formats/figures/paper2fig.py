@@ -8,12 +8,14 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from paperparts.core.arxiv import ArxivId
 from paperparts.core.errors import InputError
 from paperparts.core.files import read_json
 from paperparts.core.geometry import Box
-from paperparts.formats.figures.rows import SPLITS, Label, Row, Sample, Split, phrases
+from paperparts.core.splits import SPLITS, Split
+from paperparts.formats.figures.rows import Label, Row, Sample, phrases
 
-_ARXIV_FIGURE = re.compile(r"((\d\d)\d\d\.\d{4,5})(v\d+)-Figure(.*)-\d+")
+_FIGURE_ID = re.compile(r"(?P<paper>.+?)-Figure(?P<number>.*)-\d+")
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
 
 
@@ -89,13 +91,14 @@ def _row(entry: _Entry) -> Row:
         Label(each.text, _box(each.bbox), "ocr", float(each.confidence))
         for each in ([] if isinstance(found, str) else found)
     ]
-    named = _ARXIV_FIGURE.fullmatch(entry.figure_id)
+    named = _FIGURE_ID.fullmatch(entry.figure_id)
+    arxiv = ArxivId.parse(named["paper"]) if named else None
     return Row(
         id=entry.figure_id,
-        paper=named[1] if named else entry.figure_id,
-        arxiv_id=named[1] + named[3] if named else None,
-        year=2000 + int(named[2]) if named else None,
-        number=named[4] if named else None,
+        paper=arxiv.paper if arxiv else entry.figure_id,
+        arxiv_id=str(arxiv) if arxiv else None,
+        year=arxiv.year if arxiv else None,
+        number=named["number"] if named else None,
         caption=caption,
         references=references,
         keywords=", ".join(word.text for word in words),

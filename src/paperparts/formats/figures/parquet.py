@@ -8,7 +8,8 @@ from pathlib import Path
 import msgspec
 
 from paperparts.core.errors import InputError, needing_extra
-from paperparts.formats.figures.rows import Row, Sample, Split
+from paperparts.core.splits import Split
+from paperparts.formats.figures.rows import Row, Sample
 from paperparts.formats.figures.shards import SHARD_SUFFIXES, shards_in, write_shards
 
 with needing_extra("data"):

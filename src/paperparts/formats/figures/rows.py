@@ -6,10 +6,9 @@ from msgspec import Struct
 
 from paperparts.core.document import WordSource
 from paperparts.core.geometry import Box
+from paperparts.core.splits import Split
 
 FormatName = Literal["paper2fig", "parquet", "webdataset"]
-Split = Literal["train", "test"]
-SPLITS: tuple[Split, ...] = ("train", "test")
 
 
 class Label(Struct, frozen=True):

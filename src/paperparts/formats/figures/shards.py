@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
-from paperparts.formats.figures.rows import SPLITS, FormatName, Sample, Split
+from paperparts.core.splits import SPLITS, Split
+from paperparts.formats.figures.rows import FormatName, Sample
 
 SHARD_FOLDER = "data"
 SHARD_SUFFIXES: dict[FormatName, str] = {"parquet": ".parquet", "webdataset": ".tar"}

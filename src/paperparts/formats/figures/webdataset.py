@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 
 from paperparts.core.errors import InputError
-from paperparts.formats.figures.rows import Row, Sample, Split
+from paperparts.core.splits import Split
+from paperparts.formats.figures.rows import Row, Sample
 from paperparts.formats.figures.shards import SHARD_SUFFIXES, shards_in, write_shards
 
 _SUFFIX = SHARD_SUFFIXES["webdataset"]
