@@ -1,15 +1,26 @@
 """Files that an earlier version wrote. They are never made again: a new format version adds its own."""
 
 import json
+import shutil
 from pathlib import Path
 
 import jsonschema
 import msgspec
+import numpy as np
 import pytest
+from networks import diagram
 
 import paperparts
+from paperparts.core.files import read_json
+from paperparts.core.onnx import session_of
 from paperparts.formats.document_json import to_json
+from paperparts.layout.features import tokenize
+from paperparts.mdt.network import read_detector
+from paperparts.mdt.pages import stacked
+from paperparts.models import load_model
 from paperparts.reading.images import read_picture
+from paperparts.reading.inputs import read_pages
+from paperparts.reading.pdf import Pdf
 
 STORED = Path(__file__).parent / "stored"
 
@@ -35,6 +46,51 @@ def test_a_dataset_opens_whole(name):
     assert (sample.row.id, sample.split) == ("paper-Figure1-1", "train") and sample.row.caption in figure.caption.text
     assert [word.text for word in sample.row.words] == [word.text for word in figure.words]
     assert read_picture(sample.image).width == pytest.approx(figure.box.width * 30 / 72, abs=4)
+
+
+@pytest.fixture
+def runs(example, tmp_path, monkeypatch):
+    """Three runs that stopped after two of their three steps, with the weights that they would have ended with."""
+    shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
+    shutil.copy(example, tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+def outputs_of(kind, weights):
+    picture = diagram().resize((96, 64))
+    if kind == "tokenizer":
+        tokenizer = paperparts.load_tokenizer(weights)
+        ids = np.arange(tokenizer.length(*picture.size)) % tokenizer.vocabulary
+        image = tokenizer.decode(paperparts.Tokens(ids, *picture.size, tokenizer.name, tokenizer.digest))
+        return np.mean(image, axis=(0, 2))[:8] / 255
+    if kind == "mdt":
+        return read_detector(weights).pyramid(stacked([picture]))[0][0, :, 3, 3].detach().numpy()
+    with Pdf(Path("paper.pdf")) as pdf:
+        tokens = next(tokenize(read_pages(pdf)))
+    inputs = {"features": tokens.features, "neighbours": tokens.neighbours}
+    assert load_model(weights).labels
+    return session_of(weights.read_bytes()).run(None, inputs)[0].mean(axis=0)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "name"),
+    [
+        ("lines", "LineSettings", "lines.onnx"),
+        ("mdt", "MdtSettings", "mdt.safetensors"),
+        ("tokenizer", "TokenizerSettings", "tokenizer.safetensors"),
+    ],
+)
+def test_weights_give_what_they_gave_and_their_run_goes_on(runs, kind, settings, name):
+    folder, steps = Path("runs", kind), []
+    wanted = json.loads((folder / "outputs.json").read_bytes())
+    assert outputs_of(kind, folder / name) == pytest.approx(wanted, abs=0.002)
+    getattr(paperparts, f"train_{kind}")(
+        folder,
+        read_json(folder / "settings.json", getattr(paperparts, settings)),
+        workers=1,
+        stage=lambda stage: lambda done, total: steps.extend([done] * (stage == "Training")),
+    )
+    assert steps == [3] and outputs_of(kind, folder / name) == pytest.approx(wanted, abs=0.05)
 
 
 def test_the_published_schema_is_that_of_the_output(example_document):

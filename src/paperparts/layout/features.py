@@ -108,9 +108,7 @@ def _graphic_features(page: PageContent, boxes: Floats, caption_starts: Floats) 
         """Over the lines that each graphic holds."""
         return np.bincount(holder[is_line] - lines, weights[held[is_line]], len(page.graphics)).astype(float)
 
-    counts = np.array([(g.objects, g.horizontal_rules, g.vertical_rules, g.coverage) for g in page.graphics]).reshape(
-        -1, 4
-    )
+    counts = np.reshape([(g.objects, g.horizontal_rules, g.vertical_rules, g.coverage) for g in page.graphics], (-1, 4))
     lengths = np.array([len(line.text) for line in page.lines])
     columns = (
         *([graphic.kind == kind for graphic in page.graphics] for kind in GraphicKind),

@@ -23,10 +23,8 @@ def areas_of(page: PageContent, regions: list[Region]) -> list[Area]:
         inside = np.sort(points_within(as_array([region.box.grown(_MARGIN)]), middles)[1])
         inside = inside[inside < count] if region.label in TEXT_ONLY else inside
         own = inside[is_free[inside]].tolist()
-        lines, graphics = (
-            [page.lines[n] for n in own if n < count],
-            [page.graphics[n - count] for n in own if n >= count],
-        )
+        lines = [page.lines[n] for n in own if n < count]
+        graphics = [page.graphics[n - count] for n in own if n >= count]
         if region.label in FLOATS:
             covered = sum(region.box.overlap(area.box) for area in areas)
             is_new = covered < _MAX_TAKEN * region.box.area

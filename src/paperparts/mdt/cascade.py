@@ -55,10 +55,8 @@ class Cascade(nn.Module):
         losses = {}
         for number, (stage, boxes, logits, shifts, _) in enumerate(self._run(maps, drawn, pages)):
             matches = [matched(each, truth, _IOUS[number]) for each, truth in zip(boxes, truths, strict=True)]
-            targets, classes = (
-                torch.cat([each.boxes for each in matches]),
-                torch.cat([each.classes for each in matches]),
-            )
+            targets = torch.cat([each.boxes for each in matches])
+            classes = torch.cat([each.classes for each in matches])
             wanted = stage.coder.encode_single(targets[classes > 0], torch.cat(boxes)[classes > 0])
             count = max(len(classes), 1)
             losses[f"classes {number + 1}"] = (

@@ -25,10 +25,8 @@ class MdtModel:
     def __init__(self, path: Path) -> None:
         self._device = device_named(None)
         self._network = read_detector(path).to(self._device)
-        self.labels, self.sha256 = (
-            list(dict.fromkeys([*self._network.classes, Label.TEXT.value])),
-            hashlib.sha256(path.read_bytes()).hexdigest(),
-        )
+        self.labels = list(dict.fromkeys([*self._network.classes, Label.TEXT.value]))
+        self.sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
 
     def find(self, paper: OpenPaper, pages: list[PageContent]) -> list[list[Area]]:
         return [areas_of(page, self.regions(paper, number, page)) for number, page in enumerate(pages)]

@@ -17,9 +17,8 @@ def float_ids(drafts: list[Draft]) -> dict[Draft, str]:
     taken: dict[str, int] = defaultdict(int)
     for draft in drafts:
         if draft.role in ("figure", "table"):
-            name = re.sub(r"[^a-z0-9]+", "-", f"{draft.role} {number_of(draft) or f'page {draft.page + 1}'}".lower())[
-                :60
-            ]
+            label = number_of(draft) or f"page {draft.page + 1}"
+            name = re.sub(r"[^a-z0-9]+", "-", f"{draft.role} {label}".lower())[:60]
             taken[name] += 1
             ids[draft] = name if taken[name] == 1 else f"{name}_{taken[name]}"
     return ids

@@ -44,10 +44,8 @@ def mentioned(text: str) -> list[tuple[str, str]]:
     """The kind and number of each, once."""
     found: list[tuple[str, str]] = []
     for match in _MENTION.finditer(text) if re.search(r"(?:[Ff]ig|FIG|[Tt]ab|TAB)", text) else ():
-        kind, series = (
-            "figure" if match["figure"] or match["figure_after"] else "table",
-            (match["series"] or "").title(),
-        )
+        kind = "figure" if match["figure"] or match["figure_after"] else "table"
+        series = (match["series"] or "").title()
         numbers = [match["first"]] if match["first"] else _numbers(match["numbers"], bool(match["plural"]))
         found += [(kind, series + number) for number in numbers]
     return list(dict.fromkeys(found))

@@ -45,12 +45,10 @@ FloatKind = Literal["figure", "table"]
 
 class Composer:
     def __init__(self, grammar: Grammar, dice: Dice, material: Material) -> None:
-        self._dice, self._rates, self._cutouts, self._formulas = (
-            dice,
-            grammar.rates,
-            material.cutouts,
-            material.formulas,
-        )
+        self._dice = dice
+        self._rates = grammar.rates
+        self._cutouts = material.cutouts
+        self._formulas = material.formulas
         self._float_counts = {
             "figure": dice.randint(1, dice.pick(3, 4, 9)),
             "table": dice.randint(1, dice.pick(2, 3, 6)),

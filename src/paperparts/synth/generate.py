@@ -52,10 +52,8 @@ def composer_of(settings: SynthSettings, number: int, attempt: int, material: Ma
 
 
 def source_of(settings: SynthSettings, number: int, attempt: int, material: Material) -> Source:
-    composer, look = (
-        composer_of(settings, number, attempt, material),
-        Dice(f"look {settings.seed} {number} {attempt}"),
-    )
+    composer = composer_of(settings, number, attempt, material)
+    look = Dice(f"look {settings.seed} {number} {attempt}")
     return typeset(composer.paper(), template_of(settings, number), look, composer.speaker)
 
 

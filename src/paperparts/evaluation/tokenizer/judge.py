@@ -81,10 +81,8 @@ class Judge:
             means[name] = of_made(f"{name} {weights}", float, partial(distance_by, distance))
         verdict = Verdict(means, {}, [], None)
         for name, read in self._readers.items():
-            before, after = (
-                of_real(f"read{name}", list[Reading], partial(read, real)),
-                of_made(f"read{name}", list[Reading], partial(read, made)),
-            )
+            before = of_real(f"read{name}", list[Reading], partial(read, real))
+            after = of_made(f"read{name}", list[Reading], partial(read, made))
             words, lost = sure_words(before), lost_words(before, after)
             numbers, lost_numbers = sum(map(is_number, words)), sum(map(is_number, lost))
             verdict.shares |= {

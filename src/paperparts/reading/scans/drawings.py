@@ -23,9 +23,8 @@ def read_drawings(pixels: np.ndarray, ink: Ink, text: Floats) -> tuple[list[Grap
     for box in text:
         is_text[window_of(box, 4)] = True
     x, y = centres(ink.rules).astype(int).T
-    rules = ink.rules[
-        ~is_text[y, x] | (ink.rules[:, 2] - ink.rules[:, 0] > ink.rules[:, 3] - ink.rules[:, 1])
-    ]  # no tall l
+    is_level = ink.rules[:, 2] - ink.rules[:, 0] > ink.rules[:, 3] - ink.rules[:, 1]
+    rules = ink.rules[is_level | ~is_text[y, x]]  # no tall l
     rules = rules[(np.abs(centres(rules) / tone.shape[::-1] - 0.5) < 0.5 - _EDGE).all(axis=1)]
     marked &= ~is_text
     blots = Blots.of(marked)

@@ -85,10 +85,8 @@ def with_few_sizes(pages: list[PageContent]) -> list[PageContent]:
 def _are_raised(characters: Characters, em: float) -> Mask:
     """The digits and signs nearest to ink that stands clear of the baseline, and is too tall for a quotation mark."""
     edges = np.flatnonzero(np.diff(np.isfinite(characters.tops), prepend=False, append=False)).reshape(-1, 2)
-    top, bottom = (
-        np.minimum.reduceat(characters.tops, edges[:, 0]),
-        np.maximum.reduceat(characters.bottoms, edges[:, 0]),
-    )
+    top = np.minimum.reduceat(characters.tops, edges[:, 0])
+    bottom = np.maximum.reduceat(characters.bottoms, edges[:, 0])
     places = np.where([each in _MAY_BE_RAISED for each in characters.text], characters.places, np.inf)
     raised = np.zeros(len(places), bool)
     for left, right in edges[(bottom < -_RAISED * em) & (bottom - top > 0.34 * em)]:

@@ -1,4 +1,4 @@
-"""A table's cells, with those that span columns or rows, over all its pages."""
+"""A table's cells, over all its pages."""
 
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -11,6 +11,7 @@ from paperparts.core.geometry import Box, as_boxes
 from paperparts.core.page import Line, PageContent, Style
 from paperparts.structure.drafts import Draft, rows_of
 from paperparts.structure.tables.columns import Extent, columns_under, cut_at_gutters, find_columns, fragments_of
+from paperparts.structure.tables.merged import is_ruled_across, span_rows, widen_group_headings, without_rows_between
 from paperparts.structure.tables.rows import Slot, TextRow, group_rows
 from paperparts.structure.text import Joiner
 
@@ -58,13 +59,13 @@ def _cells_of(part: Draft, page: PageContent, joiner: Joiner) -> list[Cell]:
             for slot in row.slots
         )
         min(slots, key=lambda slot: sum(max(gap, 0) for gap in slot.box.gaps(scrap.box))).lines.append(scrap)
-    rows, between = _without_rows_between(rows)
-    first_rule = next((place for place, row in enumerate(rows) if place and _is_ruled_across(row, columns)), 0)
+    rows, between = without_rows_between(rows)
+    first_rule = next((place for place, row in enumerate(rows) if place and is_ruled_across(row, columns)), 0)
     head = rows[: first_rule if groups < first_rule <= _MOST_HEADER_ROWS else groups + 1]
     for row, below in pairwise(rows[: groups + 1]):
-        _widen_group_headings(row, below.rules, verticals, columns)
+        widen_group_headings(row, below.rules, verticals, columns)
     rows = group_rows(rows, columns)
-    _span_rows(rows, between, columns)
+    span_rows(rows, between, columns)
     return [
         Cell(
             row=number,
@@ -128,100 +129,3 @@ def _underlines(rule: Box, lines: list[Line]) -> bool:
         rule.y0 - line.baseline < 0.25 * line.size and line.box.x0 - 1 < rule.x0 and rule.x1 < line.box.x1 + 1
         for line in lines
     )
-
-
-def _covers(rules: list[Box], column: Extent) -> bool:
-    return any(rule.x0 <= (column[0] + column[1]) / 2 <= rule.x1 for rule in rules)
-
-
-def _is_ruled_across(row: TextRow, columns: list[Extent]) -> bool:
-    return all(_covers(row.rules, column) for column in columns)
-
-
-def _without_rows_between(rows: list[TextRow]) -> tuple[list[TextRow], list[tuple[Slot, TextRow, TextRow]]]:
-    """A cell that spans two rows sits halfway between them, in columns that both leave empty."""
-    kept, between = list(rows), []
-    for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
-        taken = {
-            column for other in (above, below) for slot in other.slots for column in range(slot.first, slot.last + 1)
-        }
-        close = below.baseline - above.baseline < 1.9 * row.size
-        if (
-            close
-            and above in kept
-            and len(row.slots) < min(len(above.slots), len(below.slots)) + 1
-            and not taken & {slot.first for slot in row.slots}
-        ):
-            kept.remove(row)
-            below.rules += row.rules
-            between += [(slot, above, below) for slot in row.slots]
-            above.slots = sorted(above.slots + row.slots, key=lambda slot: slot.first)
-    return kept, between
-
-
-def _widen_group_headings(row: TextRow, rules: list[Box], verticals: list[Box], columns: list[Extent]) -> None:
-    """To the rule under each, the borders beside it, or else as many free columns as it is centred over."""
-    middles = [(start + end) / 2 for start, end in columns]
-    for place, slot in enumerate(row.slots):
-        box = slot.box
-        low = row.slots[place - 1].last + 1 if place else 0
-        high = row.slots[place + 1].first - 1 if place + 1 < len(row.slots) else len(columns) - 1
-        under = [
-            rule
-            for rule in rules
-            if [other for other in row.slots if rule.x0 < sum(other.box[::2]) / 2 < rule.x1] == [slot]
-        ]
-        borders = [rule.x0 for rule in verticals if rule.y0 < row.baseline - 2 < rule.y1]
-        left, right = (
-            max((x for x in borders if x < box.x0), default=None),
-            min((x for x in borders if x > box.x1), default=None),
-        )
-        if under and under[0].width < 0.95 * (columns[-1][1] - columns[0][0]):
-            left, right = under[0].x0, under[0].x1
-        inside = [
-            column
-            for column in range(low, high + 1)
-            if left is not None and right is not None and left < middles[column] < right
-        ]
-        if inside:
-            slot.first, slot.last = inside[0], inside[-1]
-            continue
-        offsets = {
-            (first, last): abs(columns[first][0] + columns[last][1] - box.x0 - box.x1) / 2
-            for first in range(low, slot.first + 1)
-            for last in range(slot.last, high + 1)
-        }
-        if offsets:
-            best = min(offsets.values())
-            slot.first, slot.last = max(
-                (span for span in offsets if offsets[span] < best + 0.5 * row.size), key=lambda span: span[1] - span[0]
-            )
-
-
-def _span_rows(rows: list[TextRow], between: list[tuple[Slot, TextRow, TextRow]], columns: list[Extent]) -> None:
-    """A cell grows over the empty ones around it where the rules between rows stop short of its column."""
-
-    def is_free(number: int, slot: Slot) -> bool:
-        return not any(
-            other is not slot and other.first <= slot.last and slot.first <= other.last and start + other.rows > number
-            for start, row in enumerate(rows[: number + 1])
-            for other in row.slots
-        )
-
-    def is_open(number: int, slot: Slot) -> bool:
-        """The boundary above that row."""
-        return bool(rows[number].rules) and not _covers(rows[number].rules, columns[slot.first])
-
-    for slot, above, below in between:
-        slot.rows = 2 if above in rows and below in rows else 1
-    if all(not row.rules or _is_ruled_across(row, columns) for row in rows):
-        return
-    for number, slot in [(number, slot) for number, row in enumerate(rows) for slot in row.slots]:
-        while (
-            number + slot.rows < len(rows) and is_open(number + slot.rows, slot) and is_free(number + slot.rows, slot)
-        ):
-            slot.rows += 1
-        while number > 0 and is_open(number, slot) and is_free(number - 1, slot):
-            rows[number].slots.remove(slot)
-            number, slot.rows = number - 1, slot.rows + 1
-            rows[number].slots = sorted([*rows[number].slots, slot], key=lambda each: each.first)

@@ -196,10 +196,8 @@ def _axes(panel: Panel, categories: int = 0) -> Panel:
         x, y = plot.at(0, tick / ticks)
         canvas.line([(x - 2, y), (x + plot.width * grid, y)], _GREY if grid else BLACK)
         canvas.label((x - 3.5, y), f"{tick * step:.3g}", "r")
-    ticks, step = (
-        categories or max(min(dice.randint(3, 8), int(plot.width / em / 3)), 1),
-        dice.pick(1, 2, 5, 10, 25, 100),
-    )
+    ticks = categories or max(min(dice.randint(3, 8), int(plot.width / em / 3)), 1)
+    step = dice.pick(1, 2, 5, 10, 25, 100)
     for tick in range(ticks + (not categories)):
         x, y = plot.at((tick + 0.5 * bool(categories)) / ticks, 0)
         canvas.line([(x, y), (x, y - 2)])

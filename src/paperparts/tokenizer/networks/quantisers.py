@@ -30,10 +30,8 @@ class Codebook(nn.Module):
         with torch.no_grad(), torch.autocast(vectors.device.type, enabled=False):  # bf16 cannot tell near codes apart
             tokens = (book.square().sum(1) - 2 * vectors.movedim(1, -1) @ book.T).argmin(-1)[:, None]
         chosen = self.lookup(tokens)
-        commitment, codebook = (
-            functional.mse_loss(vectors, chosen.detach()),
-            functional.mse_loss(chosen, vectors.detach()),
-        )
+        commitment = functional.mse_loss(vectors, chosen.detach())
+        codebook = functional.mse_loss(chosen, vectors.detach())
         loss = self._weights[0] * commitment + self._weights[1] * codebook
         return Quantised(vectors + (chosen - vectors).detach(), tokens, loss)
 

@@ -51,9 +51,10 @@ def examples_of(
     examples = []
     # A scan often comes as a single page, which shows neither its place nor what runs from page to page.
     alone = [(number, next(tokenize([page]))) for number, page in enumerate(pages)] if settings.scans else []
+    instances_on = {number: _instances(pages[number], boxes) for number, boxes in truths.items()}
     for number, tokens in [*enumerate(tokenize(pages)), *alone]:
         if tokens is not None and number in truths:
-            instances = _instances(pages[number], truths[number])
+            instances = instances_on[number]
             class_of_box = [*(_class_of(truth, classes) for truth in truths[number]), classes.index(NO_BOX)]
             examples.append(
                 Example(

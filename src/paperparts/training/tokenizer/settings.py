@@ -46,18 +46,7 @@ class TokenizerSettings:
         for name in ("steps", "batch", "accumulation", "learning_rate", "muon_rate", "crop"):
             if not getattr(self, name) > 0:
                 raise InputError(f"{name} must be above 0")
-        for name in (
-            "seed",
-            "collage_share",
-            "w_l1",
-            "w_l2",
-            "w_text",
-            "w_colour",
-            "w_vgg",
-            "w_ocr",
-            "w_gan",
-            "gan_start",
-        ):
+        for name in ("seed", "collage_share", "gan_start", *(name for name in vars(self) if name.startswith("w_"))):
             if not getattr(self, name) >= 0:
                 raise InputError(f"{name} must be 0 or more")
         if not self.crop <= self.short_side[0] <= self.short_side[1]:
