@@ -20,6 +20,7 @@ from harness import PAPERPARTS, measure, print_table
 
 import paperparts
 from paperparts.corpus.arxiv.http import Servers
+from paperparts.formats.figures.any_format import format_named
 from paperparts.reading.pdf import Pdf
 from paperparts.training.mdt.settings import PRESETS as MDT_PRESETS
 
@@ -46,7 +47,7 @@ COMMANDS = {
     "train mdt": "train mdt --preset small --data labels.json --steps {n} --workers 1",
     "train tokenizer": "train tokenizer --data figures --steps {n}0 --workers 1",
     "evaluate layout": "evaluate layout labels.json --workers 1",
-    "evaluate tokenizer": "evaluate tokenizer figures --limit {n} --model default --skip " + " ".join(NO_DOWNLOADS),
+    "evaluate tokenizer": "evaluate tokenizer figures --model default --skip " + " ".join(NO_DOWNLOADS),
 }
 
 
@@ -100,7 +101,7 @@ FUNCTIONS: dict[str, Callable[[Path, Path, int], object]] = {
     ),
     "evaluate_layout": lambda at, out, n: paperparts.evaluate_layout(at / "labels.json", workers=1),
     "evaluate_tokenizer": lambda at, out, n: paperparts.evaluate_tokenizer(
-        at / "figures", out, ["default"], paperparts.ScoreSettings(limit=n, skip=NO_DOWNLOADS)
+        at / "figures", out, ["default"], paperparts.ScoreSettings(skip=NO_DOWNLOADS)
     ),
 }
 
@@ -117,7 +118,9 @@ def prepare(scratch: Path) -> None:
     paperparts.synthesize(made := scratch / "made", 10 * PAPERS, paperparts.SynthSettings(seed=SEED, images=False))
     paperparts.parse_many(made / "pdfs", made / "parsed")
     pages = {path: len(paperparts.load(made / "parsed" / path.stem).pages) for path in sorted(made.glob("pdfs/*"))}
-    figures = sorted(made.glob("parsed/*/figures/figure-*"), key=lambda path: path.stat().st_size)[::2][:50]
+    figures = sorted(made.glob("parsed/*/figures/figure-*"), key=lambda path: path.stat().st_size)[::3][:30]
+    paperparts.build_dataset(made / "parsed", made / "dataset", paperparts.DatasetSettings(keep="all", ocr=False))
+    samples = list(paperparts.read_dataset(made / "dataset"))
     for n in TIMES:
         at, share = scratch / str(n), slice(None) if n == 10 else slice(5, None, 10)
         papers = sorted(pages, key=pages.get)[share]
@@ -126,7 +129,7 @@ def prepare(scratch: Path) -> None:
         for path in papers:
             shutil.copytree(made / "parsed" / path.stem, at / "parsed" / path.stem)
         write_labels(made, papers, at / "labels.json")
-        write_long(list(pages), 12 * n, at / "long.pdf")
+        write_long(list(pages), n, at / "long.pdf")
         paperparts.save(paperparts.parse(at / "long.pdf"), at / "long", to=["json"])
         (at / "scans").mkdir()
         with Pdf(at / "long.pdf") as pdf:
@@ -134,7 +137,8 @@ def prepare(scratch: Path) -> None:
                 pdf.render(page + 1, 150).save(at / f"scans/{page}.png")
         records = (record(f"2101.{number + 1:05}", "cs.LG", "5 Jan 2021") for number in range(50 * n))
         (at / "snapshot.json").write_text("\n".join(map(json.dumps, records)))
-        paperparts.build_dataset(at / "parsed", at / "dataset", paperparts.DatasetSettings(keep="all", ocr=False))
+        (at / "dataset").mkdir()
+        format_named("paper2fig").write(samples * n, at / "dataset")
         paperparts.encode_many(at / "figures", at / "tokens")
 
 
@@ -156,11 +160,13 @@ def write_labels(made: Path, papers: list[Path], path: Path) -> None:
     path.write_text(json.dumps(whole | {"categories": part["categories"]}))
 
 
-def write_long(papers: list[Path], pages: int, path: Path) -> None:
-    whole, parts = pikepdf.new(), list(map(pikepdf.open, papers))
-    for part in parts:
-        whole.add_pages_from(part)
-    del whole.pages[pages:]
+def write_long(papers: list[Path], times: int, path: Path) -> None:
+    """The same twelve pages, so many times."""
+    whole, parts = pikepdf.new(), [[pikepdf.open(paper) for paper in papers[:4]] for _ in range(times)]
+    for number, again in enumerate(parts, 1):
+        for part in again:
+            whole.add_pages_from(part)
+        del whole.pages[12 * number :]
     whole.save(path)
 
 

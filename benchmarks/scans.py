@@ -23,7 +23,7 @@ from paperparts.evaluation.layout import Prediction, prediction_of, score_pages
 from paperparts.formats.coco import read_labelled_papers
 from paperparts.models import load_model
 from paperparts.reading.inputs import open_paper, read_pages
-from paperparts.reading.ocr import _engine
+from paperparts.reading.ocr import engine
 from paperparts.reading.pdf import Pdf
 from paperparts.structure.assemble import assemble
 
@@ -105,7 +105,7 @@ def main(data: Path, weights: list[Path]) -> None:
     )
     if not weights:
         images = [page[0] for page in test[::TIMED_EVERY]]
-        ours, theirs = cpu_seconds(paperparts.parse, images), cpu_seconds(_engine(736), images)
+        ours, theirs = cpu_seconds(paperparts.parse, images), cpu_seconds(engine(), images)
         print(f"Words kept: {words_kept(test):.4f}. CPU-seconds a page: {ours:.2f}, and rapidocr's {theirs:.2f}")
 
 

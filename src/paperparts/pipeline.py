@@ -28,7 +28,7 @@ def parse(
     """Parse a PDF, an image file or a folder of page images, or raise a PaperpartsError that names why it cannot be.
 
     `model` is a file that `train lines` or `train mdt` wrote; by default, the shipped one.
-    `ocr_figures` also reads the words in raster figures, at about two CPU-seconds a figure.
+    `ocr_figures` also reads the words in raster figures, at about half a CPU-second a figure.
     """
     with open_paper(Path(path), password) as paper:
         return parse_open(paper, Path(path), read_metadata(Path(path)), load_model(model), ocr_figures)

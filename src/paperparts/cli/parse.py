@@ -32,7 +32,7 @@ def parse(
         dpi: Of the figure images, and of the page images for coco.
         workers: Processes. By default, one for each core.
         model: Weights from `train lines` or `train mdt`, in place of the shipped ones.
-        ocr_figures: Read the words in raster figures too, at about two CPU-seconds a figure.
+        ocr_figures: Read the words in raster figures too, at about half a CPU-second a figure.
         folder_as_paper: Take the images in each folder as the pages of one paper, in the order of their names.
         password: For the PDFs that are locked.
         ray: The address of a Ray cluster to run on, whose nodes all see the inputs and `out`.

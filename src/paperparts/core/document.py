@@ -37,7 +37,8 @@ class Source(Struct, frozen=True):
     date: str | None = None
 
 
-class Region(Struct, frozen=True):
+# The small parts come in thousands and hold no cycle, so the garbage collector need not visit them.
+class Region(Struct, frozen=True, gc=False):
     label: str
     box: Box
     score: float
@@ -53,12 +54,12 @@ class Page(Struct, frozen=True):
     skew: float = 0  # degrees clockwise, after those, to make a scan's rows level
 
 
-class Place(Struct, frozen=True):
+class Place(Struct, frozen=True, gc=False):
     page: int
     box: Box
 
 
-class Span(Struct, frozen=True, omit_defaults=True):
+class Span(Struct, frozen=True, gc=False, omit_defaults=True):
     """Characters `start` to `end` of a block's text."""
 
     start: int
@@ -68,7 +69,7 @@ class Span(Struct, frozen=True, omit_defaults=True):
     target: str | None = None  # of "note": the id of the footnote
 
 
-class Cell(Struct, frozen=True, kw_only=True):
+class Cell(Struct, frozen=True, gc=False, kw_only=True):
     row: int
     column: int
     row_span: int = 1
@@ -108,7 +109,7 @@ class Mention(Struct, frozen=True):
     section: str | None
 
 
-class Word(Struct, frozen=True, omit_defaults=True):
+class Word(Struct, frozen=True, gc=False, omit_defaults=True):
     text: str
     box: Box
     source: WordSource

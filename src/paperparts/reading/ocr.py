@@ -12,7 +12,10 @@ from paperparts.core.geometry import Box
 from paperparts.core.onnx import turn_telemetry_off
 
 _SAME_WORD = 0.15  # the share of a box that known words must cover
-_ENLARGED_TO, _AS_IT_IS = 736, 384  # pixels that the detector makes of a short side, at least
+# rapidocr would enlarge a picture to a short side of 736 and pad each label to 320 pixels, which takes three times as
+# long and reads figures no better.
+_AS_IT_IS = ("Det.limit_side_len", 384)
+_UNPADDED = (("Rec.rec_img_shape", (3, 48, 48)), ("Rec.rec_batch_num", 1))
 
 
 class Reading(NamedTuple):
@@ -23,7 +26,7 @@ class Reading(NamedTuple):
 
 def read_words(picture: Image.Image, known: list[Box]) -> list[Reading]:
     """All but the words at `known` boxes."""
-    found = _engine(_ENLARGED_TO)(np.asarray(picture)[:, :, ::-1], return_word_box=True)
+    found = engine(_AS_IT_IS, *_UNPADDED)(np.asarray(picture)[:, :, ::-1], return_word_box=True)
     words = [
         _reading(text, corners, score)
         for line in (found.word_results if found.txts else ())
@@ -35,8 +38,8 @@ def read_words(picture: Image.Image, known: list[Box]) -> list[Reading]:
 
 
 def read_lines(picture: Image.Image) -> list[Reading]:
-    """A quicker reading, which neither enlarges the picture nor turns lines over."""
-    found = _engine(_AS_IT_IS)(np.asarray(picture)[:, :, ::-1], use_cls=False)
+    """Whole lines, none of them turned over. Tokenizers are scored by this reading."""
+    found = engine(_AS_IT_IS)(np.asarray(picture)[:, :, ::-1], use_cls=False)
     return list(map(_reading, found.txts, found.boxes, found.scores)) if found.txts else []
 
 
@@ -51,7 +54,8 @@ def _reading(text: str, corners: Any, score: float) -> Reading:
 
 
 @cache
-def _engine(short_side: int) -> Any:
+def engine(*settings: tuple[str, object]) -> Any:
+    """rapidocr on one thread, with its own defaults but for these."""
     turn_telemetry_off()
     import cv2
     import rapidocr
@@ -60,6 +64,4 @@ def _engine(short_side: int) -> Any:
     # Named paths keep it from downloading anything.
     paths = {f"{task}.model_path": str(model_path(task.lower())) for task in ("Det", "Cls", "Rec")}
     threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
-    return rapidocr.RapidOCR(
-        params={**paths, **threads, "Det.limit_side_len": short_side, "Global.log_level": "critical"}
-    )
+    return rapidocr.RapidOCR(params={**paths, **threads, **dict(settings), "Global.log_level": "critical"})
