@@ -42,9 +42,9 @@ def test_a_fault_costs_its_own_job_only():
     )
     assert outcomes == {
         **{job: job.upper() for job in "abc"},
-        "crash": Failure("the worker process crashed (exit code 3)"),
-        "hang": Failure("it took more than the limit of 5 seconds"),
-        "hungry": Failure("it needed more than the limit of 0.3 GB of memory"),
+        "crash": Failure("the worker process crashed (exit code 3); run again to retry it"),
+        "hang": Failure("it took more than the limit of 5 seconds; `parse` has --time-limit"),
+        "hungry": Failure("it needed more than the limit of 0.3 GB; `parse` has --memory-limit"),
         "refuse": Failure("not this one"),
         "bug": Failure("internal error, please report it: KeyError('oops')"),
     }

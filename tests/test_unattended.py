@@ -110,8 +110,8 @@ def test_files_past_a_limit_are_refused(tmp_path):
     os.mkfifo(tmp_path / "pipe.pdf")
     (tmp_path / "wide.pdf").write_bytes(build(text(72, 100, "x"), page_entries="/MediaBox [0 0 20000 792]"))
     assert [status.reason for status in paperparts.parse_many(tmp_path, tmp_path / "out")] == [
-        "the file has 1,001 MB; the limit is 1,000",
-        "it has 5,001 pages; the limit is 5,000",
+        "the file has 1,001 MB; the limit is 1,000; split it into parts",
+        "it has 5,001 pages; the limit is 5,000; split it into parts",
         "it is not a regular file",
         "page 1 is empty or over 14,400 points long",
     ]

@@ -58,5 +58,6 @@ def parse(
     failed = {status.input: status.reason for status in statuses if status.status == "failed"}
     pages, warned = (sum(status.pages for status in statuses), sum(bool(status.warnings) for status in statuses))
     print(f"Parsed {len(statuses) - len(failed)} of {len(statuses)} inputs, {pages} pages; {warned} with warnings.")
-    print(f"See {out / STATUS_FILE}")
+    folders = [status.folder for status in statuses if status.folder]
+    print(f"See {out / (folders[0] if len(statuses) == len(folders) == 1 else STATUS_FILE)}")
     report_failures(failed)

@@ -28,7 +28,9 @@ def read_whole(path: Path) -> bytes:
         if not stat.S_ISREG(status.st_mode):  # a pipe or a device might never end
             raise InputError("it is not a regular file")
         if status.st_size > MAX_BYTES:
-            raise InputError(f"the file has {status.st_size / 1e6:,.0f} MB; the limit is {MAX_BYTES / 1e6:,.0f}")
+            raise InputError(
+                f"the file has {status.st_size / 1e6:,.0f} MB; the limit is {MAX_BYTES / 1e6:,.0f}; split it into parts"
+            )
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}") from error

@@ -24,10 +24,10 @@ _REPORT_DPI = 110
 @contextmanager
 def source_paper(document: Document, password: str | None = None) -> Iterator[OpenPaper]:
     if not Path(document.source.path).exists():
-        raise InputError(f"its pictures must be cut from {document.source.path}, which is no longer there")
+        raise InputError(f"pictures are cut from {document.source.path}, which is no longer there; put it back")
     with open_paper(Path(document.source.path), password) as paper:
         if paper.sha256 != document.source.sha256:
-            raise InputError(f"{document.source.path} has changed since it was parsed")
+            raise InputError(f"{document.source.path} has changed since it was parsed; parse it again")
         yield paper
 
 

@@ -82,7 +82,7 @@ def evaluate_layout(
 
 def prediction_of(document: Document, page: int) -> Prediction:
     if not 0 <= page < len(document.pages):
-        raise InputError(f"{document.source.name} has no page {page + 1}")
+        raise InputError(f"{document.source.name} has no page {page + 1}; in the labels, `page` counts from 0")
     floats = []
     for figure in document.figures:
         captions = figure.caption.places if figure.caption else []
@@ -96,7 +96,7 @@ def prediction_of(document: Document, page: int) -> Prediction:
 def score_pages(pages: list[tuple[list[Truth], Prediction]], failed: dict[str, str] | None = None) -> LayoutScores:
     classes = _class_scores(pages)
     if not classes:
-        raise InputError("there is no labelled box to score against")
+        raise InputError("there is no labelled box to score against; give a COCO file with annotations")
     means = np.mean([(score.ap, score.ap50) for score in classes.values()], axis=0).round(4).tolist()
     return LayoutScores(len(pages), means[0], means[1], classes, _float_score(pages), failed or {})
 

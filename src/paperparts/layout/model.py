@@ -26,7 +26,9 @@ class _Network:
         try:
             self.weights = path.read_bytes()
         except OSError as error:
-            raise SetupError(f"cannot read the model {path}: {error.strerror}") from error
+            raise SetupError(
+                f"cannot read the model {path}: {error.strerror}; give the file that `train` wrote"
+            ) from error
 
     @cached_property
     def session(self) -> Any:
@@ -37,7 +39,9 @@ class _Network:
                 f"{self._path} is not an ONNX model; give the weights that `train lines` or `train mdt` wrote"
             ) from error
         if session.get_modelmeta().custom_metadata_map.get("paperparts_features") != FEATURE_VERSION:
-            raise SetupError(f"{self._path} is not a line model for this version of paperparts")
+            raise SetupError(
+                f"{self._path} is not a line model for this version of paperparts; give one that `train lines` wrote"
+            )
         return session
 
     @cached_property

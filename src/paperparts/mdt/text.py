@@ -23,7 +23,8 @@ class BoxTexts:
         try:
             self._tokenizer, self._encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
         except (OSError, ValueError) as error:
-            raise SetupError(f"cannot load the text encoder {name}: {str(error).splitlines()[0]}") from error
+            cause = str(error).splitlines()[0]
+            raise SetupError(f"cannot load the text encoder {name}; give its name or its folder: {cause}") from error
         self._encoder.eval().requires_grad_(False)
         self._max_tokens, self.width = max_tokens, int(self._encoder.config.hidden_size)
         self._cache: OrderedDict[str, Tensor] = OrderedDict()

@@ -47,7 +47,7 @@ def _is_covered(page: pypdfium2.PdfPage, objects: PageObjects, glyphs: Glyphs) -
     """Some scanners draw their text, and then the picture over it. A watermark lets the text show."""
     is_large = areas(objects.boxes) > _SCAN_AREA * math.prod(page.get_size())
     for picture in np.flatnonzero(is_large & (objects.kinds == raw.FPDF_PAGEOBJ_IMAGE))[-1:].tolist():
-        if 2 * objects.are_under(picture, glyphs.table["object"]).sum() > len(glyphs.table):
+        if objects.are_under(picture, glyphs.table["object"]).sum() > max(len(glyphs.table) / 2, STAMP_LENGTH):
             return is_opaque(page, int(objects.handles[picture]))
     return False
 

@@ -45,7 +45,7 @@ def _opened(source: Path | bytes) -> Iterator[Image.Image]:
         ):
             yield image
     except Image.DecompressionBombError as error:
-        raise InputError(f"the image has over {MAX_PIXELS:,} pixels") from error
+        raise InputError(f"the image has over {MAX_PIXELS:,} pixels; scale it down") from error
     except UnidentifiedImageError as error:
         raise InputError(f"the file is not an image in one of these formats: {', '.join(_FORMATS)}") from error
     except (OSError, SyntaxError, ValueError, TypeError, EOFError) as error:  # Pillow's decoders raise them all

@@ -1,7 +1,6 @@
 """Every object of a page, with forms opened and clips applied, in the displayed page's coordinates."""
 
 import ctypes
-from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
@@ -104,12 +103,9 @@ def read_objects(page: pypdfium2.PdfPage) -> PageObjects:
 def is_opaque(page: pypdfium2.PdfPage, image: int) -> bool:
     """An image's own mask shows only once it is drawn."""
     handle = ctypes.cast(image, raw.FPDF_PAGEOBJECT)
-    if raw.FPDFPageObj_HasTransparency(handle) or not (
-        drawn := raw.FPDFImageObj_GetRenderedBitmap(page.pdf, page, handle)
-    ):
-        return False
-    with closing(pypdfium2.PdfBitmap.from_raw(drawn)) as bitmap:
-        return bool(bitmap.to_numpy()[..., 3].mean() > _OPAQUE)
+    drawn = raw.FPDFImageObj_GetRenderedBitmap(page.pdf, page, handle)
+    alpha = pypdfium2.PdfBitmap.from_raw(drawn).to_numpy()[..., 3].mean() if drawn else 0
+    return bool(alpha > _OPAQUE and not raw.FPDFPageObj_HasTransparency(handle))
 
 
 def _within_limit(objects: int) -> int:

@@ -42,7 +42,7 @@ def checksum(paper: Path) -> str:
 
 def check_page_count(count: int) -> None:
     if count > MAX_PAGES:
-        raise InputError(f"it has {count:,} pages; the limit is {MAX_PAGES:,}")
+        raise InputError(f"it has {count:,} pages; the limit is {MAX_PAGES:,}; split it into parts")
 
 
 @contextmanager

@@ -107,7 +107,9 @@ class Pdf(OpenPaper):
                 try:
                     page = self._document[index]
                 except pypdfium2.PdfiumError as error:
-                    raise InputError(f"the PDF is damaged: page {index + 1} cannot be read") from error
+                    raise InputError(
+                        f"the PDF is damaged: page {index + 1} cannot be read; get a new copy, or repair it with qpdf"
+                    ) from error
                 if not 0 < min(page.get_size()) <= max(page.get_size()) <= _MAX_PAGE_SIDE:
                     raise InputError(f"page {index + 1} is empty or over {_MAX_PAGE_SIDE:,} points long")
                 self._loaded = index, page
@@ -120,9 +122,13 @@ def _open(data: bytes, password: str | None) -> pypdfium2.PdfDocument:
             return pypdfium2.PdfDocument(data, attempt)
         except pypdfium2.PdfiumError as error:
             if error.err_code == raw.FPDF_ERR_SECURITY:
-                raise LockedError("the PDF is locked by a method other than a password") from error
+                raise LockedError(
+                    "the PDF is locked by a method other than a password; save an unlocked copy"
+                ) from error
             if error.err_code != raw.FPDF_ERR_PASSWORD:
-                raise InputError("the PDF is damaged: its pages cannot be found") from error
+                raise InputError(
+                    "the PDF is damaged: its pages cannot be found; get a new copy, or repair it with qpdf"
+                ) from error
     raise LockedError(
         "the PDF is locked, and the password is wrong" if password else "the PDF is locked; give its password"
     )
@@ -140,7 +146,7 @@ def _saved(document: pypdfium2.PdfDocument) -> bytes:
 def check_whole(data: bytes) -> None:
     """PDFium opens many cut-off files without complaint, and then shows blank pages."""
     if not data:
-        raise InputError("the file is empty")
+        raise InputError("the file is empty; get a new copy")
     if b"%PDF-" not in data[:1024]:
         if re.search(rb"(?i)<(!doctype html|html|head|body)", data[:4096]):
             raise InputError("the file is an HTML page, not a PDF; its download probably failed")

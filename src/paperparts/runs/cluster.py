@@ -64,7 +64,10 @@ def _knock(address: str) -> None:
 
 def _on_node(function: Callable[[Any], Any], job: object, limits: Limits, proof: Path) -> Any:
     if not proof.exists():  # its results would be written where nobody looks
-        return Failure(f"the node {socket.gethostname()} does not share the folder {proof.parent}", stops_run=True)
+        return Failure(
+            f"the node {socket.gethostname()} does not share the folder {proof.parent}; choose one on shared storage",
+            stops_run=True,
+        )
     pool = _pool(limits)
     return pool.outcome(pool.submit(function, job))
 

@@ -61,10 +61,14 @@ class LocalPool:
             return self.outcome(self.submit(*call), restarts + 1)
         except (TimeoutError, ProcessExpired) as error:
             if isinstance(error, TimeoutError) or (IS_KEPT and error.exitcode == -signal.SIGALRM):
-                return Failure(f"it took more than the limit of {self._limits.seconds:g} seconds")
+                return Failure(
+                    f"it took more than the limit of {self._limits.seconds:g} seconds; `parse` has --time-limit"
+                )
             if error.exitcode == _OUT_OF_MEMORY:
-                return Failure(f"it needed more than the limit of {self._limits.gigabytes:g} GB of memory")
-            return Failure(f"the worker process crashed (exit code {error.exitcode})")
+                return Failure(
+                    f"it needed more than the limit of {self._limits.gigabytes:g} GB; `parse` has --memory-limit"
+                )
+            return Failure(f"the worker process crashed (exit code {error.exitcode}); run again to retry it")
 
     def close(self) -> None:
         self._pool.stop()
@@ -102,7 +106,7 @@ def _guarded(seconds: float | None, function: Callable[[Any], Any], job: object)
     except PaperpartsError as error:
         return Failure(str(error))
     except MemoryError:
-        return Failure("it needed more memory than the machine has")
+        return Failure("it needed more memory than the machine has; try fewer --workers")
     except OSError as error:
         if error.errno in _NO_ROOM:
             return Failure("the disk is full. Make room and run the same command again", stops_run=True)

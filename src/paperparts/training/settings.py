@@ -28,7 +28,7 @@ def load_settings(preset: str, presets: Mapping[str, Settings], paths: tuple[str
         raise InputError(f"{preset}: no preset '{name}': choose from {', '.join(presets)}")
     values = msgspec.to_builtins(presets[name])
     if unknown := given.keys() - values.keys():
-        raise InputError(f"{preset}: unknown settings: {', '.join(sorted(unknown))}")
+        raise InputError(f"{preset}: unknown settings: {', '.join(sorted(unknown))}; choose from {', '.join(values)}")
     for key, value in given.items():
         if key in paths:
             value = _beside(Path(preset), value, presets)

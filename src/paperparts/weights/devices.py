@@ -10,4 +10,6 @@ def device_named(name: str | None) -> torch.device:
     try:
         return torch.empty(0, device=name or ("cuda" if torch.cuda.is_available() else "cpu")).device
     except (RuntimeError, AssertionError) as error:  # the second, from a build without CUDA
-        raise SetupError(f"cannot use the device '{name}': {str(error).splitlines()[0]}") from error
+        raise SetupError(
+            f"cannot use the device '{name}'; give cpu, or one that this machine has: {str(error).splitlines()[0]}"
+        ) from error

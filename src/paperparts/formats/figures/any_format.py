@@ -38,7 +38,7 @@ def read_dataset(folder: Path | str, split: Split | None = None) -> Iterator[Sam
     """
     folder = Path(folder)
     if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder")
+        raise InputError(f"{folder} is not a folder; give one that `dataset` wrote, or one of images")
     if split not in (None, *SPLITS):
         raise InputError(f"no split '{split}': choose from {', '.join(SPLITS)}")
     if name := format_of(folder):

@@ -47,7 +47,7 @@ def examples_of(
         else:
             pages = augment(pages, truths, dice)
     if max(truths) >= len(pages):
-        raise InputError(f"it has no page {max(truths) + 1}")
+        raise InputError(f"it has no page {max(truths) + 1}; in the labels, `page` counts from 0")
     examples = []
     # A scan often comes as a single page, which shows neither its place nor what runs from page to page.
     alone = [(number, next(tokenize([page]))) for number, page in enumerate(pages)] if settings.scans else []

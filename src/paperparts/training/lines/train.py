@@ -97,7 +97,9 @@ def read_examples(
         progress(done, len(papers))
     examples = [example for _, truths in papers for example in by_paper[id(truths)]]
     if not examples:
-        raise InputError("the data has no labelled page with text")
+        raise InputError(
+            "the data has no labelled page with text; give a COCO file whose images name a `pdf` and a `page`"
+        )
     return classes, examples
 
 
