@@ -113,7 +113,7 @@ def _judge_paper(paper: Paper, document: Document, settings: DatasetSettings) ->
 
 
 def _ocr_words(picture: Image.Image, known: list[Label], cache: Path) -> list[Label]:
-    """OCR is nearly all of a run's time, so its results outlast a stop or a change of settings."""
+    """OCR is most of a run's time, so its results outlast a stop or a change of settings."""
     key = hashlib.sha256(picture.tobytes() + msgspec.json.encode([picture.size, known])).hexdigest()
 
     def read() -> list[Label]:

@@ -60,5 +60,5 @@ _SMALL = Detector(
 )
 PRESETS = {
     "paper": MdtSettings(),
-    "small": MdtSettings(network=_SMALL, steps=4000, batch=2, short_sides=(416, 480), crop_share=0),
+    "small": MdtSettings(network=_SMALL, steps=11_000, batch=2, short_sides=(416, 480), crop_share=0),
 }
