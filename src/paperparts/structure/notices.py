@@ -47,7 +47,7 @@ def _unread_pages(pages: list[PageContent]) -> Iterator[Notice]:
             yield Notice(
                 "unreadable_text", f"page {number + 1} has {unknown} characters that its fonts do not name", number
             )
-        elif len(text) > 500 and sum(map(str.isalnum, text[::5])) < 0.3 * len(text[::5]):
+        elif len(text) > 500 and sum(map(str.isalnum, text)) < 0.3 * len(text):
             yield Notice(
                 "unreadable_text",
                 f"the text of page {number + 1} is mostly symbols; its fonts may be scrambled",
