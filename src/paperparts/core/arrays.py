@@ -25,7 +25,7 @@ def changes(values: NDArray[Any]) -> Mask:
 
 
 def previous(values: NDArray[Any]) -> NDArray[Any]:
-    """The element before each; for the first, the last. np.roll takes five times as long."""
+    """The element before each; for the first, the last. Quicker than np.roll."""
     return np.concatenate([values[-1:], values[:-1]])
 
 

@@ -48,7 +48,7 @@ class Box(NamedTuple):
         return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
 
     def rounded(self) -> "Box":
-        x0, y0, x1, y1 = self  # round(edge, 2) goes through decimal digits, and takes four times as long
+        x0, y0, x1, y1 = self  # round(edge, 2) is slow, since it goes through decimal digits
         return Box(round(x0 * 100) / 100, round(y0 * 100) / 100, round(x1 * 100) / 100, round(y1 * 100) / 100)
 
 

@@ -1,6 +1,6 @@
 """Parse files and folders of papers in worker processes, here or on a cluster.
 
-Only the workers import the parser, which takes as long to load as twenty pages take to parse.
+Only the workers import the parser, since loading it takes as long as parsing a paper.
 """
 
 from collections.abc import Iterable

@@ -10,6 +10,7 @@ from pypdfium2 import raw
 
 from paperparts.core.arrays import Floats, Ints, Mask, changes, membership
 from paperparts.core.errors import InputError
+from paperparts.core.geometry import centres
 from paperparts.core.page import Style
 from paperparts.reading.calls import address, function, outputs, results
 from paperparts.reading.fonts import PRIVATE_SYMBOLS, Font, are_special_to_tex, read_font
@@ -88,9 +89,8 @@ def _read(text: int, count: int, to_display: Floats, objects: PageObjects) -> Gl
     table["cell"] = transformed(cells, to_display)
 
     _measure_type3(table, fonts)
-    clips = objects.clips[objects.index_of(owners[first])]
-    (left, top, right, bottom), (x0, y0, x1, y1) = clips.take(run, axis=0).T, table["ink"].T
-    x, y = (x0 + x1) / 2, (y0 + y1) / 2
+    left, top, right, bottom = objects.clips[objects.index_of(owners[first])].take(run, axis=0).T
+    x, y = centres(table["ink"]).T
     visible = (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
     visible &= table["size"] > 0
     return Glyphs(_spelled(table, fonts, text, indices, visible), fonts)
@@ -101,9 +101,8 @@ def _codes(text: int, count: int) -> Ints:
     units = np.zeros(count + 1, np.uint16)
     length = function("FPDFText_GetText")(text, 0, count, units.ctypes.data) - 1
     codes = units[:count].astype(np.int64)
-    doubtful = (
-        np.flatnonzero(codes >= _MARK) if length == count and not (codes >> 11 == 0x1B).any() else np.arange(count)
-    )
+    is_aligned = length == count and not (codes >> 11 == 0x1B).any()  # UTF-16 surrogates
+    doubtful = np.flatnonzero(codes >= _MARK) if is_aligned else np.arange(count)
     codes[doubtful] = results("FPDFText_GetUnicode", text, doubtful)
     return codes
 

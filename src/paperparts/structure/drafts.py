@@ -45,9 +45,8 @@ class Row(Struct, frozen=True):
 
     def is_mostly(self, style: Style) -> bool:
         styles = self.styles
-        return 2 * sum(styles.count(each) for each in set(styles) if each & style.value) > len(
-            styles
-        ) - self.text.count(" ")
+        styled = sum(styles.count(each) for each in set(styles) if each & style.value)
+        return 2 * styled > len(styles) - self.text.count(" ")
 
 
 @dataclass(eq=False)

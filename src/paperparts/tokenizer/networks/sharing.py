@@ -4,11 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-_EDGES, _COLOURED_EDGES, _NEIGHBOURS = (
-    0.05,
-    1.0,
-    0.01,
-)  # weights beside that of corners, which letters have and rules lack
+# Weights beside that of corners, which letters have and rules lack.
+_EDGES, _COLOURED_EDGES, _NEIGHBOURS = 0.05, 1.0, 0.01
 _INK, _INK_BETWEEN = 0.3, 0.003  # a plain tint needs one code for every two by two cells
 _FLAT = (0.003, 0.012)  # the corners and the variance that every cell is taken to have
 _FALL, _LEAST_FALL = 0.6, 0.3  # of the logarithm of a cell's claim, with each code that it has
