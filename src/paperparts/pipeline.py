@@ -11,6 +11,7 @@ from paperparts.core.errors import NoTextError
 from paperparts.core.files import printable
 from paperparts.core.labels import FLOATS
 from paperparts.core.page import Area, PageContent
+from paperparts.layout.furniture import with_missed_text
 from paperparts.models import LayoutModel, load_model
 from paperparts.reading.inputs import open_paper, read_pages
 from paperparts.reading.ocr import read_words
@@ -40,7 +41,7 @@ def parse_open(paper: OpenPaper, path: Path, known: Metadata, model: LayoutModel
         raise NoTextError("no text was found on any page: they are blank, pictures, or too blurred to read")
     areas = [
         [_trimmed(paper, number, pages[number], area) for area in found]
-        for number, found in enumerate(model.find(paper, pages))
+        for number, found in enumerate(with_missed_text(model.find(paper, pages), pages))
     ]
     source = Source(
         printable(path.name), printable(path.resolve()), paper.sha256, known.arxiv_id, known.licence, known.date

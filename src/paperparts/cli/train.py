@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from cyclopts import App
 
 from paperparts.cli.console import progress_bars
+from paperparts.training.glyphs import settings as glyph_settings
 from paperparts.training.lines import settings as line_settings
 from paperparts.training.mdt import settings as mdt_settings
 from paperparts.training.settings import load_settings
@@ -45,6 +46,39 @@ def lines(
     with progress_bars() as bar:
         weights = train_lines(out, settings, workers=workers, stage=bar)
     print(f"Wrote {weights}. Use it with: paperparts parse --model {weights}")
+
+
+@app.command
+def glyphs(*, out: Path, preset: str = "default", workers: int | None = None) -> None:
+    """Train the model that knows characters by their shape, on TeX Live's fonts. Run it again to go on after a stop.
+
+    Example: `paperparts train glyphs --out run/`
+
+    Args:
+        out: Gets glyphs.onnx, a checkpoint and a log.
+        preset: "default", which gave the shipped weights; "quick"; or a TOML file of settings.
+        workers: Processes that draw the fonts. By default, one for each core.
+    """
+    from paperparts.training.glyphs.train import train_glyphs
+
+    with progress_bars() as bar:
+        weights = train_glyphs(out, load_settings(preset, glyph_settings.PRESETS), workers=workers, stage=bar)
+    print(f"Wrote {weights}.")
+
+
+@app.command
+def words(articles: Path, /, *, out: Path) -> None:
+    """Make the list of English words by which line-end hyphens are judged.
+
+    Example: `paperparts train words articles.tar.xz --out words.txt.gz`
+
+    Args:
+        articles: A tar file or a folder of articles in JATS XML.
+        out: The file to write.
+    """
+    from paperparts.training.words import make_word_list
+
+    print(f"Wrote {make_word_list(articles, out)} entries to {out}.")
 
 
 @app.command

@@ -12,19 +12,20 @@ from msgspec import Struct
 from paperparts.core.geometry import Box
 from paperparts.core.page import TextSource, Unit
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BULLET = re.compile(r"[•◦▪■●○‣▷►∙—\ufffd]\s?|[·*∗–−-]\s")  # a list item's text keeps it
+ENUMERATOR = re.compile(r"(\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4}|[A-Z]{1,2}\d)[.)]|\[\d{1,3}\])\s")
 
 Role = Literal[
     "title", "authors", "abstract", "heading", "paragraph", "list_item", "formula", "listing",
     "figure", "table", "caption", "footnote", "reference", "furniture",
 ]  # fmt: skip
-SpanStyle = Literal["bold", "italic", "code", "superscript", "subscript", "math", "note"]
+SpanStyle = Literal["bold", "italic", "code", "superscript", "subscript", "math", "note", "struck", "picture"]
 WordSource = Literal["pdf", "ocr_layer", "ocr"]
 
 NoticeCode = Literal[
     "no_text", "unreadable_text", "caption_without_figure", "figure_without_caption",
-    "numbering_gap", "mention_without_target",
+    "numbering_gap", "mention_without_target", "hidden_text",
 ]  # fmt: skip
 
 
@@ -67,6 +68,8 @@ class Span(Struct, frozen=True, gc=False, omit_defaults=True):
     style: SpanStyle
     latex: str | None = None  # of "math"
     target: str | None = None  # of "note": the id of the footnote
+    place: Place | None = None  # of "picture"
+    image: str | None = None  # of "picture", if it was written
 
 
 class Cell(Struct, frozen=True, gc=False, kw_only=True):
@@ -81,6 +84,17 @@ class Cell(Struct, frozen=True, gc=False, kw_only=True):
     box: Box
 
 
+def grid_of(cells: list[Cell]) -> list[list[Cell | None]]:
+    """The cell that covers each place of a table, row by row."""
+    width = max((cell.column + cell.column_span for cell in cells), default=0)
+    height = max((cell.row + cell.row_span for cell in cells), default=0)
+    grid: list[list[Cell | None]] = [[None] * width for _ in range(height)]
+    for cell in cells:
+        for row in grid[cell.row : cell.row + cell.row_span]:
+            row[cell.column : cell.column + cell.column_span] = [cell] * cell.column_span
+    return grid
+
+
 class Block(Struct, frozen=True, kw_only=True):
     id: str
     role: Role
@@ -91,6 +105,7 @@ class Block(Struct, frozen=True, kw_only=True):
     number: str | None = None  # of a formula, or a footnote's mark
     image: str | None = None  # of a formula that has no LaTeX
     regions: list[Place]
+    breaks: list[int] = []  # of running text: where in it each region after the first starts
 
 
 class Caption(Struct, frozen=True):
@@ -147,6 +162,7 @@ class Notice(Struct, frozen=True):
     code: NoticeCode
     message: str
     page: int | None = None
+    box: Box | None = None
 
 
 class Document(Struct, frozen=True, kw_only=True):

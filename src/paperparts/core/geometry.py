@@ -93,6 +93,11 @@ def turned(boxes: Floats, quarter_turns: int, width: float, height: float) -> Fl
     return boxes
 
 
+def mirrored(boxes: Floats, width: float) -> Floats:
+    """Where boxes land when their page's left and right change places."""
+    return np.stack([width - boxes[:, 2], boxes[:, 1], width - boxes[:, 0], boxes[:, 3]], axis=1)
+
+
 def rotated(boxes: Floats, degrees: float, width: float, height: float) -> Floats:
     """The boxes around where boxes land when their page is turned clockwise about its middle, and keeps its size."""
     cos, sin, middle = np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), np.array([width, height]) / 2

@@ -30,7 +30,7 @@ def _ordered(boxes: Sequence[Box], group: list[int], depth: int) -> list[int]:
 
 
 def _columns(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
-    spans = _merged([(boxes[index].x0, boxes[index].x1) for index in group])
+    spans = _spans(boxes, [group])
     starts = [start for start, _ in spans]
     columns: list[list[int]] = [[] for _ in spans]
     for index in group:
@@ -47,18 +47,28 @@ def _stand_side_by_side(boxes: Sequence[Box], group: list[int], columns: list[li
 
 def _sections(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
     """Cut at blank rows, except where a gutter runs through: two columns may pause at the same height."""
-    sections: list[list[int]] = []
+    sections: list[list[list[int]]] = []  # the bands of each
     section_spans: list[_Span] = []
     for band in _bands(boxes, group):
-        spans = _merged([(boxes[index].x0, boxes[index].x1) for index in band])
+        spans = _spans(boxes, [band])
         together = _merged(section_spans + spans)
         if sections and len(together) > 1:
-            sections[-1] += band
+            sections[-1].append(band)
+            section_spans = together
+            continue
+        # A centred line above two columns seems to be in one of them, until the other has a line of full width.
+        rest = sections[-1][1:] if sections and len(_spans(boxes, sections[-1][:1])) == 1 else []
+        if rest and len(together := _merged(_spans(boxes, rest) + spans)) > 1:
+            sections[-1:] = [sections[-1][:1], [*rest, band]]
             section_spans = together
         else:
-            sections.append(band)
+            sections.append([band])
             section_spans = spans
-    return sections
+    return [[index for band in section for index in band] for section in sections]
+
+
+def _spans(boxes: Sequence[Box], bands: list[list[int]]) -> list[_Span]:
+    return _merged([(boxes[index].x0, boxes[index].x1) for band in bands for index in band])
 
 
 def _bands(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:

@@ -10,12 +10,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from paperparts.core.arrays import Floats
-from paperparts.core.geometry import Box, as_array, as_boxes, rotated, turned
+from paperparts.core.geometry import Box, as_array, as_boxes, mirrored, rotated, turned
 
 # "ocr_layer" is the invisible text that a scanner left under a page image.
 TextSource = Literal["pdf", "ocr_layer", "ocr", "none"]
 Unit = Literal["point", "pixel"]
+HidingCause = Literal[
+    "in the colour of its background", "too small to read", "covered", "invisible", "in a layer that is off"
+]
 
+PICTURE = "\ufffc"  # in a line's text, for a picture within it
+MISSED_SCORE = 0.01  # of text that the layout model gave no box
 _USUAL_AREA = 612 * 792  # square points
 
 
@@ -37,6 +42,7 @@ class Style(IntFlag):
     SUPERSCRIPT = 16
     SUBSCRIPT = 32
     COLOURED = 64
+    STRUCK = 128
 
 
 class Line(Struct, frozen=True):
@@ -83,6 +89,14 @@ class Graphic(Struct, frozen=True):
     coverage: float  # summed area of its objects' boxes over the area of its own
 
 
+class Hidden(Struct, frozen=True):
+    """Text that a reader cannot see, and that was left out."""
+
+    cause: HidingCause
+    box: Box  # on the displayed page
+    characters: int
+
+
 class PageContent(Struct, frozen=True):
     """A page, turned so that most of its text reads from left to right. Its content is in reading order."""
 
@@ -96,6 +110,10 @@ class PageContent(Struct, frozen=True):
     skew: float = 0  # degrees clockwise, after the turns, that made a scan's rows level
     zoom: float = 1  # units of the displayed page for each point of this one
     confidence: float = 1  # of OCR, in its long lines
+    is_mirrored: bool = False  # last of all, because its text runs from right to left
+    watermarks: list[Line] = []
+    hidden: list[Hidden] = []
+    addresses: list[str] = []  # of its links to the web
 
     @property
     def is_scan(self) -> bool:
@@ -111,6 +129,8 @@ class PageContent(Struct, frozen=True):
         return (height, width) if self.quarter_turns % 2 else (width, height)
 
     def to_displayed(self, box: Box) -> Box:
+        if self.is_mirrored:
+            box = as_boxes(mirrored(as_array([box]), self.width))[0]
         if self.quarter_turns or self.skew or self.zoom != 1:
             size = self.width, self.height
             boxes = rotated(as_array([box]), -self.skew, *size).clip(0, size * 2) if self.skew else as_array([box])
@@ -127,7 +147,8 @@ class PageContent(Struct, frozen=True):
 
     def from_displayed(self, box: Box) -> Box:
         boxes = turned(as_array([box]), self.quarter_turns, *self.displayed_size) / self.zoom
-        return as_boxes(rotated(boxes, self.skew, self.width, self.height) if self.skew else boxes)[0]
+        boxes = rotated(boxes, self.skew, self.width, self.height) if self.skew else boxes
+        return as_boxes(mirrored(boxes, self.width) if self.is_mirrored else boxes)[0]
 
 
 class Area(Struct, frozen=True):

@@ -16,8 +16,8 @@ from paperparts.reading.window import Window
 _MARGIN = 2  # points, so that no stroke is cut
 
 
-def crop(paper: OpenPaper, document: Document, place: Place, dpi: int) -> Image.Image:
-    picture = paper.render(place.page, dpi, _with_margin(document, place))
+def crop(paper: OpenPaper, document: Document, place: Place, dpi: int, margin: float = _MARGIN) -> Image.Image:
+    picture = paper.render(place.page, dpi, _with_margin(document, place, margin))
     return upright(picture, document.pages[place.page].quarter_turns, 0)
 
 
@@ -62,11 +62,11 @@ def save_png(picture: Image.Image, path: Path, dpi: int) -> None:
     write_whole(path, to_png(picture, dpi))
 
 
-def _with_margin(document: Document, place: Place) -> Box:
+def _with_margin(document: Document, place: Place, margin: float = _MARGIN) -> Box:
     """The margin stops short of a caption or of text that is closer than it."""
-    box, edges = place.box, list(place.box.grown(_MARGIN))
+    box, edges = place.box, list(place.box.grown(margin))
     for region in document.pages[place.page].regions:
-        if region.box.overlap(box.grown(_MARGIN)) and not region.box.overlap(box):
+        if region.box.overlap(box.grown(margin)) and not region.box.overlap(box):
             across, down = box.gaps(region.box)
             axis = int(down > across)
             if region.box[axis] > box[axis]:

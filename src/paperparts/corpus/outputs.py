@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from paperparts.core.document import Document
+from paperparts.core.document import Block, Document, Span
 from paperparts.core.errors import InputError
 from paperparts.core.files import write_whole
+from paperparts.core.page import PICTURE
 from paperparts.corpus.crops import crop, figure_picture, save_png, vector_of
 from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs
 from paperparts.formats.document_json import to_json
@@ -46,7 +48,8 @@ def save(
     outputs = checked_outputs(to, dpi)
     if "coco" in outputs:
         raise InputError("coco is one file for a whole run, so only parse_many writes it")
-    with source_paper(document, password) if outputs & _FROM_THE_SOURCE else nullcontext() as paper:
+    has_pictures = outputs & _FROM_THE_SOURCE or ("docling" in outputs and Path(document.source.path).exists())
+    with source_paper(document, password) if has_pictures else nullcontext() as paper:
         return write_outputs(document, paper, Path(folder), outputs, dpi)
 
 
@@ -65,7 +68,8 @@ def write_outputs(
     if "docling" in outputs:
         from paperparts.formats.docling import to_docling
 
-        write_whole(folder / "document.docling.json", to_docling(document))
+        pictures = {each.id: figure_picture(paper, document, each, dpi) for each in document.figures} if paper else {}
+        write_whole(folder / "document.docling.json", to_docling(document, pictures, dpi))
     if "md" in outputs:
         write_whole(folder / "document.md", to_markdown(document).encode())
     if "json" in outputs:
@@ -84,8 +88,24 @@ def _with_images(document: Document, paper: OpenPaper, folder: Path, dpi: int) -
         elif block.role == "formula" and not block.spans:
             block = replace(block, image=f"formulas/{name}")
             save_png(crop(paper, document, block.regions[0], dpi), folder / "formulas" / name, dpi)
-        blocks.append(block)
+        blocks.append(_with_inline_pictures(block, paper, document, folder, dpi))
     return replace(document, figures=list(figures.values()), blocks=blocks)
+
+
+def _with_inline_pictures(block: Block, paper: OpenPaper, document: Document, folder: Path, dpi: int) -> Block:
+    numbers = count(1)
+
+    def written(span: Span) -> Span:
+        if span.place is None:
+            return span
+        image = f"formulas/{Path(block.id).name}-{next(numbers)}.png"
+        save_png(crop(paper, document, span.place, dpi, margin=0), folder / image, dpi)
+        return replace(span, image=image)
+
+    if PICTURE not in block.text:
+        return block
+    cells = block.cells and [replace(cell, spans=list(map(written, cell.spans))) for cell in block.cells]
+    return replace(block, spans=list(map(written, block.spans)), cells=cells)
 
 
 def _with_vectors(document: Document, paper: OpenPaper, folder: Path) -> Document:

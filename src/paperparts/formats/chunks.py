@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from msgspec import Struct
 
-from paperparts.core.document import Block, Document, Place
+from paperparts.core.document import Block, Cell, Document, Place, grid_of
 from paperparts.core.errors import InputError
+from paperparts.formats.plain import plain_text
 
 _SHORTEST_LIMIT = 50
+_ENDS = (r"(?:[.?!](?= )|[。？！]|(?=\n))", r"(?= )")  # of a sentence or a line; of a word
 
 
 class Chunk(Struct, frozen=True):
@@ -25,42 +28,69 @@ def chunks(document: Document, *, max_characters: int = 1500, references: bool =
     """
     if max_characters < _SHORTEST_LIMIT:
         raise InputError(f"max_characters must be {_SHORTEST_LIMIT} or more")
+    captioned = {figure.id for figure in document.figures if figure.caption}
     found: list[Chunk] = []
     headings: list[Block] = []
     previous = None
-    for block in document.blocks:
+    for block, following in zip_longest(document.blocks, document.blocks[1:]):
+        sections = [heading.text for heading in headings]
         if block.role == "heading":
             headings = [*(above for above in headings if (above.level or 1) < (block.level or 1)), block]
             previous = None
+        elif block.cells:
+            caption = following if block.id in captioned and following and following.role == "caption" else None
+            found += _table_chunks(block, caption, sections, max_characters)
+            previous = block.role
+        elif block.role == "caption" and previous == "table" and block.id in found[-1].blocks:
+            if not found[-1].text.endswith(text := plain_text(block.text, block.spans)):  # it has only its start
+                found += [Chunk(piece, sections, [block.id], block.regions) for piece in _pieces(text, max_characters)]
         elif block.role != "furniture" and (references or block.role != "reference"):
             stands_apart = block.role in ("figure", "table") or (
                 previous in ("figure", "table", "caption") and block.role != "caption"
             )
-            for piece in _pieces(_text(block), max_characters):
+            for piece in _pieces(plain_text(block.text, block.spans), max_characters):
                 if previous and not stands_apart and len(found[-1].text) + len(piece) + 2 <= max_characters:
                     last = found.pop()
                     text = "\n\n".join(filter(None, (last.text, piece)))
                     found.append(Chunk(text, last.sections, [*last.blocks, block.id], last.regions + block.regions))
                 else:
-                    found.append(Chunk(piece, [heading.text for heading in headings], [block.id], block.regions))
+                    found.append(Chunk(piece, sections, [block.id], block.regions))
                 previous, stands_apart = block.role, True
     return [chunk for chunk in found if chunk.text]
 
 
-def _text(block: Block) -> str:
-    text = block.text
-    for span in reversed(block.spans):
-        if span.latex:
-            text = f"{text[: span.start]}${span.latex}${text[span.end :]}"
-    return text
+def _table_chunks(table: Block, caption: Block | None, sections: list[str], limit: int) -> Iterator[Chunk]:
+    """Each has the header above its rows and the caption, or its start, below them."""
+    grid = grid_of(table.cells or [])
+    rows = ["\t".join(_cell_text(cell, column) for column, cell in enumerate(row)) for row in grid]
+    head = sum(any(cell and cell.is_header and cell.row == number for cell in row) for number, row in enumerate(grid))
+    header = "".join(f"{row}\n" for row in rows[:head])
+    if len(header) > limit / 2 or head == len(rows):
+        header, head = "", 0
+    foot = f"\n\n{plain_text(caption.text, caption.spans)}" if caption else ""
+    if len("\n".join(rows) + foot) > limit:
+        foot = next(_pieces(foot, max(limit - len(header) - max(map(len, rows)), limit // 4, 0) * 2 // 3))
+    blocks, room = [table, caption] if caption else [table], limit - len(header) - len(foot)
+    bodies: list[str] = []
+    for piece in (piece for row in rows[head:] for piece in _pieces(row, room)):
+        if bodies and len(bodies[-1]) + 1 + len(piece) <= room:
+            bodies[-1] += f"\n{piece}"
+        else:
+            bodies.append(piece)
+    for body in bodies:
+        regions = [place for block in blocks for place in block.regions]
+        yield Chunk(header + body + foot, sections, [block.id for block in blocks], regions)
+
+
+def _cell_text(cell: Cell | None, column: int) -> str:
+    """A merged cell stands in each of its rows, and a merged header over each of its columns."""
+    return plain_text(cell.text, cell.spans) if cell and (cell.is_header or cell.column == column) else ""
 
 
 def _pieces(text: str, limit: int) -> Iterator[str]:
     while len(text) > limit:
-        ends = (
-            re.match(rf"(?s).{{{limit // 3},}}{end}", text[: limit + 1]) for end in (r"(?:[.?!](?= )|(?=\n))", r"(?= )")
-        )
-        cut = next((match.end() for match in ends if match), limit)
+        ends = (re.match(rf"(?s).{{{limit // 3},}}{end}", text[: limit + 1]) for end in _ENDS)
+        cut = next((match.end() for match in ends if match and match.end() <= limit), limit)
         yield text[:cut]
-        text = text[cut:].lstrip()
+        text = text[cut:].lstrip(" \n")
     yield text

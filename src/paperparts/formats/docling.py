@@ -1,7 +1,13 @@
 """document.docling.json: a DoclingDocument, for tools built on Docling. The export is one-way."""
 
-from paperparts.core.document import Block, Cell, Document, Place
+from collections.abc import Mapping
+from itertools import pairwise
+
+from PIL import Image
+
+from paperparts.core.document import BULLET, ENUMERATOR, Block, Cell, Document, Place
 from paperparts.core.errors import needing_extra
+from paperparts.formats.plain import plain_text
 
 with needing_extra("data"):
     from docling_core.types import doc
@@ -16,7 +22,8 @@ _LABELS = {
 }
 
 
-def to_docling(document: Document) -> bytes:
+def to_docling(document: Document, pictures: Mapping[str, Image.Image], dpi: int) -> bytes:
+    """`pictures` are those of figures and tables, by their ids."""
     result = doc.DoclingDocument(name=document.source.name)
     for number, page in enumerate(document.pages, 1):
         result.add_page(number, doc.Size(width=page.width, height=page.height))
@@ -26,18 +33,21 @@ def to_docling(document: Document) -> bytes:
     last_item = None
     for block in document.blocks:
         item: doc.DocItem
-        place = block.regions[0]
+        place, start = block.regions[0], 0
         if block.role == "list_item":
             del lists[block.level or 1 :]
             if len(lists) < (block.level or 1):
                 lists.append(result.add_list_group(parent=last_item if lists else None))
-            item = last_item = result.add_list_item(block.text, parent=lists[-1])
+            number = ENUMERATOR.match(block.text)
+            start = marker.end() if (marker := number or BULLET.match(block.text)) else 0
+            text, sign = plain_text(block.text, block.spans, start), block.text[:start].strip()
+            item = last_item = result.add_list_item(text, bool(number), sign, orig=block.text, parent=lists[-1])
         elif block.role == "figure":
             item = floats[block.id] = result.add_picture()
         elif block.role == "table":
             item = floats[block.id] = result.add_table(_table(block.cells or []))
         elif block.role == "heading":
-            item = result.add_heading(block.text, level=block.level or 1)
+            item = result.add_heading(_text(block), orig=block.text, level=block.level or 1)
         elif block.role == "furniture":
             at_top = place.box.y1 < document.pages[place.page].height / 2
             label = doc.DocItemLabel.PAGE_HEADER if at_top else doc.DocItemLabel.PAGE_FOOTER
@@ -51,7 +61,9 @@ def to_docling(document: Document) -> bytes:
                 owner.captions.append(item.get_ref())
         if block.role not in ("list_item", "furniture"):
             lists.clear()
-        item.prov = [_provenance(each, len(getattr(item, "text", ""))) for each in block.regions]
+        if block.id in floats and block.id in pictures:
+            floats[block.id].image = doc.ImageRef.from_pil(pictures[block.id], dpi)
+        item.prov = _provenance(block, start, len(getattr(item, "text", "")))
     return str(result.model_dump_json(by_alias=True, exclude_none=True)).encode()
 
 
@@ -59,11 +71,17 @@ def _text(block: Block) -> str:
     """Docling takes a formula's text for LaTeX."""
     if block.role == "formula":
         return (block.spans[0].latex or "") if block.spans else ""
-    return block.text
+    return plain_text(block.text, block.spans)
 
 
-def _provenance(place: Place, length: int) -> doc.ProvenanceItem:
-    return doc.ProvenanceItem(page_no=place.page + 1, bbox=_box(place), charspan=(0, length))
+def _provenance(block: Block, start: int, length: int) -> list[doc.ProvenanceItem]:
+    """Each region with its characters of the item's text, which begins at `start` of the block's."""
+    breaks = [len(plain_text(block.text, block.spans, start, end)) for end in block.breaks]
+    spans = list(pairwise([0, *breaks, length])) if breaks else [(0, length)] * len(block.regions)
+    return [
+        doc.ProvenanceItem(page_no=place.page + 1, bbox=_box(place), charspan=span)
+        for place, span in zip(block.regions, spans, strict=True)
+    ]
 
 
 def _box(place: Place | Cell) -> doc.BoundingBox:
@@ -76,7 +94,7 @@ def _table(cells: list[Cell]) -> doc.TableData:
         num_cols=max((cell.column + cell.column_span for cell in cells), default=0),
         table_cells=[
             doc.TableCell(
-                text=cell.text,
+                text=plain_text(cell.text, cell.spans),
                 bbox=_box(cell),
                 row_span=cell.row_span,
                 col_span=cell.column_span,

@@ -6,11 +6,13 @@ from itertools import count, groupby
 from operator import attrgetter
 from urllib.parse import quote
 
-from paperparts.core.document import BULLET, Block, Cell, Document, Figure
-from paperparts.formats.markdown_inline import inline_html, inline_markdown, safe_latex
+from paperparts.core.document import BULLET, Block, Cell, Document, Figure, grid_of
+from paperparts.core.raised import levelled
+from paperparts.formats.markdown_inline import inline_html, inline_markdown, needs_code_form, safe_latex
 
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))", re.MULTILINE)
 _NUMBER = re.compile(r"(\d{1,3})[.)]\s")
+_LINE_START = re.compile(r"^(?=[>+=-]|\d+[.)])", re.MULTILINE)  # of a formula; it would start a list or a quotation
 _NEST = "    "
 
 
@@ -45,7 +47,8 @@ def block_markdown(block: Block, figure: Figure | None, notes: Mapping[str, str]
             named = image or f"<!-- {block.id} -->"
             return f"{_table(block.cells)}\n\n{named.removeprefix('!')}" if block.cells else named
         case "formula" if block.spans:
-            return f"$$\n{safe_latex(block.spans[0].latex or '')}\n$$"
+            latex = _LINE_START.sub("{}", safe_latex(block.spans[0].latex or ""))
+            return f"```math\n{latex}\n```" if needs_code_form(latex) else f"$$\n{latex}\n$$"
         case "formula" | "listing":
             return image or _fenced(block.text)
         case "list_item":
@@ -53,7 +56,7 @@ def block_markdown(block: Block, figure: Figure | None, notes: Mapping[str, str]
             marker = number or bullet
             return (f"{number[1]}. " if number else "- ") + _paragraph(block, notes, marker.end() if marker else 0)
         case "footnote" if block.id in notes:
-            mark = re.match(rf"{re.escape(block.number or '')}\.? ?", block.text)
+            mark = re.match(rf"{re.escape(block.number or '')}\.? ?", levelled(block.text))
             return f"[^{notes[block.id]}]: " + _paragraph(block, notes, mark.end() if mark else 0)
         case "footnote":
             return "> " + _paragraph(block, notes)
@@ -87,18 +90,9 @@ def _table(cells: list[Cell]) -> str:
 
 
 def html_table(cells: list[Cell]) -> str:
-    starts = {(cell.row, cell.column): cell for cell in cells}
-    covered = {
-        (cell.row + down, cell.column + across)
-        for cell in cells
-        for down in range(cell.row_span)
-        for across in range(cell.column_span)
-    }
-    height, width = (max(place[axis] for place in covered) + 1 for axis in (0, 1))
-
-    def element(place: tuple[int, int]) -> str:
-        if (cell := starts.get(place)) is None:
-            return "" if place in covered else "<td></td>"
+    def element(cell: Cell | None, row: int, column: int) -> str:
+        if cell is None or (cell.row, cell.column) != (row, column):
+            return "" if cell else "<td></td>"
         tag = "th" if cell.is_header else "td"
         spans = "".join(
             f' {name}="{span}"'
@@ -107,5 +101,8 @@ def html_table(cells: list[Cell]) -> str:
         )
         return f"<{tag}{spans}>{inline_html(cell.text, cell.spans)}</{tag}>"
 
-    rows = ("<tr>" + "".join(element((row, column)) for column in range(width)) + "</tr>" for row in range(height))
+    rows = (
+        "<tr>" + "".join(element(cell, number, column) for column, cell in enumerate(row)) + "</tr>"
+        for number, row in enumerate(grid_of(cells))
+    )
     return "\n".join(["<table>", *rows, "</table>"])

@@ -4,14 +4,45 @@ import html
 import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
+from urllib.parse import quote
 
 from paperparts.core.document import Span
+from paperparts.core.raised import levelled
 
 _SPECIAL = re.compile(r"[\\`*<$|~\[\]]|&(?=#?\w*(?:;|$))|(?<![^\W_])_|_(?![^\W_])")
 _CITATION = re.compile(r"\\\[([\d,;–\- ]+)\\\](?![(:\[]|\\\[)")  # no link can come of these brackets
-_TAGS = {"superscript": "sup", "subscript": "sub", "bold": "b", "italic": "i", "code": "code"}
+_TAGS = {"superscript": "sup", "subscript": "sub", "bold": "b", "italic": "i", "code": "code", "struck": "del"}
+_SPELLINGS = {
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    "|": r"\vert ",
+    "\\\\": r"\cr ",
+    "*": r"\ast ",
+    r"\,": r"\thinspace ",
+    r"\:": r"\mkern4mu ",
+    r"\;": r"\mkern5mu ",
+    r"\!": r"\mkern-3mu ",
+    "<": "< ",
+    "](": "] (",
+    "][": "] [",
+    "[^": "[ ^",
+    "_": "_ ",  # with a space after it, _ starts no emphasis
+}
+_MARKDOWN_IN_LATEX = re.compile(r"\\.|[|*<]|\][(\[]|\[\^|(?<![^\W_])_")
+_ESCAPE = re.compile(r"\\[%#_&$]")
 _EMPHASIS = {"bold": "**", "italic": "*", "code": "`"}
-_PRECEDENCE = ("code", "italic", "bold", "subscript", "superscript", "math", "note")  # the last one wins
+_PRECEDENCE = (
+    "code",
+    "italic",
+    "bold",
+    "subscript",
+    "superscript",
+    "math",
+    "note",
+    "struck",
+    "picture",
+)  # the last one wins
 
 
 def inline_markdown(text: str, spans: list[Span], notes: Mapping[str, str], start: int = 0) -> str:
@@ -22,31 +53,52 @@ def inline_markdown(text: str, spans: list[Span], notes: Mapping[str, str], star
         if span is None:
             parts.append(_escaped(text[first:last], following))
         elif span.latex:
-            parts.append(f"${safe_latex(span.latex)}$" + " " * following.isdigit())  # a digit would stop it closing
+            parts.append(_inline_formula(span.latex) + " " * following.isdigit())  # a digit would stop it closing
+        elif span.style == "picture":
+            parts[-1:] = [re.sub(r"!$", r"\\!", part) for part in parts[-1:]]
+            parts.append(f"![picture]({quote(span.image)})" if span.image else _escaped("[picture]"))
         elif span.target and span.target in notes:
             parts.append(f"[^{notes[span.target]}]" + "\\" * (following in ("(", ":")))
         elif span.style in _EMPHASIS:
             parts.append(_emphasised(text, first, last, _EMPHASIS[span.style]))
         else:
-            parts.append(_tagged(span, _escaped(text[first:last])))
+            parts.append(_tagged(span, _escaped(_shown(text[first:last], span))))
     return "".join(parts)
 
 
 def inline_html(text: str, spans: list[Span]) -> str:
-    runs = _runs(text, spans, 0)
-    return "".join(
-        f"${html.escape(safe_latex(span.latex))}$"
-        if span and span.latex
-        else _tagged(span, html.escape(text[first:last]))
-        for first, last, span in runs
-    )
+    parts = []
+    for first, last, span in _runs(text, spans, 0):
+        if span and span.latex:
+            parts.append(f"${html.escape(safe_latex(span.latex))}$")
+        elif span and span.style == "picture":
+            parts.append(f'<img src="{quote(span.image)}" alt="picture">' if span.image else "[picture]")
+        else:
+            parts.append(_tagged(span, html.escape(_shown(text[first:last], span))))
+    return "".join(parts)
 
 
 def safe_latex(latex: str) -> str:
-    """The same formula, spelled so that a reader with no mathematics sees no tag, link or table in it."""
-    for sign, spelling in (("<", "< "), (r"\|", r"\Vert "), ("|", r"\vert "), ("](", "] ("), ("*", r"\ast ")):
-        latex = latex.replace(sign, spelling)
-    return latex.strip()
+    """The same formula, spelled so that a Markdown reader sees no escape, emphasis, tag, link or table in it.
+
+    GitHub reads the Markdown first, and then looks for mathematics in what is left.
+    """
+    return _MARKDOWN_IN_LATEX.sub(lambda match: _SPELLINGS.get(match[0], match[0]), latex).strip()
+
+
+def needs_code_form(latex: str) -> bool:
+    """A few escapes have no other spelling. They survive only in GitHub's form for mathematics as code."""
+    return _ESCAPE.search(latex) is not None
+
+
+def _inline_formula(latex: str) -> str:
+    latex = safe_latex(latex)
+    return f"$`{latex}`$" if needs_code_form(latex) else f"${latex}$"
+
+
+def _shown(text: str, span: Span | None) -> str:
+    """A tag raises its text already."""
+    return levelled(text) if span and span.style in ("superscript", "subscript", "note") else text
 
 
 def _runs(text: str, spans: list[Span], start: int) -> Iterator[tuple[int, int, Span | None]]:

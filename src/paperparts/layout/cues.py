@@ -68,10 +68,13 @@ _SHAPES = tuple(
 _ALIKE = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 26 + "3" * 10)
 _TELLING = re.compile(r"19\d\d|20\d\d|http|www|10\.\d{4}|^(?i:doi)|^\(?[ivxIVX]+[.)]").search
 _BITS = len(_KINDS_OF_WORD) + len(_SHAPES)
+_STYLES = Style.COLOURED.bit_length()  # the model knows those up to this one
 TEXT_FEATURES = 4 * _BITS + 8 + 4
 CAPTION_START, REFERENCES_HEADING = -2, -1  # columns of those
 _REFERENCES = re.compile(
-    r"(?i)([\dIVX]+\.? ?)?(r ?eferences?( and notes| cited| list)?|bibliography|literature( cited)?|works cited):?"
+    r"(?i)([\dIVX]+\.? ?)?(r ?eferences?( and notes| cited| list)?|bibliography|literature( cited)?|works cited|"
+    r"r[eé]f[eéê]r[eê]nc[ei]a?s( bibliogr\w+)?|bibliogra(f[ií]a|phie)|literatur(a|verzeichnis)?|"
+    r"(список )?(л[иі]тератур[аыи]|джерел)|[参參] ?考 ?文 ?[献獻]|(引用)?文 ?献|참 ?고 ?문 ?헌|מקורות|المراجع|منابع)[:：]?"
 )
 _CHARACTER_CLASSES = ("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789", " ", ".", ",", "()[]")
 _CLASS_OF_CODE = np.array(
@@ -84,8 +87,12 @@ def caption_cues(text: str) -> tuple[bool, bool, bool]:
     prefix = caption_prefix(text)
     if prefix is None:
         return False, False, False
-    goes_on = re.match(r"[a-z]?\)|[a-z]?,| ?\(?[a-z]", text[prefix.end :])
+    goes_on = re.match(r"[a-z]?\)|[a-z]?,| ?\(?[a-zа-я]| ?(所示|中|[にはをの]|[은는을를에과와])", text[prefix.end :])
     return prefix.kind == "figure", prefix.kind == "table", not goes_on
+
+
+def is_references_heading(text: str) -> bool:
+    return _REFERENCES.fullmatch(text) is not None
 
 
 def text_features(lines: list[Line]) -> Floats:
@@ -107,7 +114,7 @@ def text_features(lines: list[Line]) -> Floats:
             cues[first_word + words - 1],
             np.sqrt(counts / words[:, None]),
             np.sqrt(classes.reshape(-1, 8) / (lengths[:, None] + 1)),
-            [(*caption_cues(line.text), _REFERENCES.fullmatch(line.text) is not None) for line in lines],
+            [(*caption_cues(line.text), is_references_heading(line.text)) for line in lines],
         ],
         dtype=np.float32,
     )
@@ -119,7 +126,7 @@ def style_features(lines: list[Line]) -> Floats:
     lengths = np.array([len(line.styles) for line in lines])
     starts = np.cumsum(lengths) - lengths
     glyphs = lengths - np.array([len(line.word_boxes) for line in lines]) + 1
-    bits = _bits(styles, len(Style))
+    bits = _bits(styles, _STYLES)
     shares = np.add.reduceat(bits, starts, dtype=np.int32) / glyphs[:, None]
     return np.hstack([bits[starts], bits[starts + lengths - 1], np.sqrt(shares)], dtype=np.float32)
 

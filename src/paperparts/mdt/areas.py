@@ -1,16 +1,13 @@
 """From detected boxes, which may overlap, to areas that share out a page's lines."""
 
-from itertools import compress
-
 import numpy as np
 
 from paperparts.core.document import Region
 from paperparts.core.geometry import Box, as_array, centres, points_within
 from paperparts.core.labels import FLOATS, TEXT_ONLY, Label
-from paperparts.core.page import Area, Line, PageContent
+from paperparts.core.page import Area, PageContent
 
-_MIN_SCORE, _MISSED_SCORE = 0.3, 0.01
-_EDGE = 0.09  # share of the page's height
+_MIN_SCORE = 0.3
 _MARGIN = 2  # points
 _MAX_TAKEN = 0.5  # of a box's lines, or of its area; with more in better boxes, it repeats those
 
@@ -35,17 +32,4 @@ def areas_of(page: PageContent, regions: list[Region]) -> list[Area]:
             fits = region.label in TEXT_ONLY or region.label == Label.FORMULA
             box = Box.around(token.box for tokens in (lines, graphics) for token in tokens) if fits else region.box
             areas.append(Area(region.label, box, region.score, lines, graphics))
-    return areas + _missed_text(page, list(compress(page.lines, is_free)))
-
-
-def _missed_text(page: PageContent, lines: list[Line]) -> list[Area]:
-    """Words that the detector passed over stay in the paper, unless they are at the page's head or foot."""
-    runs: list[list[Line]] = []
-    for line in lines:
-        if line.horizontal and " " in line.text and _EDGE < line.baseline / page.height < 1 - _EDGE:
-            across, down = runs[-1][-1].box.gaps(line.box) if runs else (0, 0)
-            if across < 0 and down < 0.7 * line.size:
-                runs[-1].append(line)
-            else:
-                runs.append([line])
-    return [Area(Label.TEXT.value, Box.around(line.box for line in run), _MISSED_SCORE, run) for run in runs]
+    return areas

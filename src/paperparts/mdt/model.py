@@ -3,6 +3,8 @@
 import hashlib
 from pathlib import Path
 
+from PIL import ImageOps
+
 from paperparts.core.errors import needing_extra
 
 with needing_extra("models"):
@@ -35,6 +37,7 @@ class MdtModel:
         """The detector's own boxes, on the page as it is turned upright."""
         scale = scale_for((page.width, page.height), self._network.shape.short_side, self._network.shape.long_side)
         image = upright(paper.enlarged(number, scale / page.zoom), page.quarter_turns, page.skew)
+        image = ImageOps.mirror(image) if page.is_mirrored else image
         words, boxes = page.words()
         word_boxes = torch.from_numpy(boxes * scale).float().to(self._device)
         seen = Page((image.height, image.width), position_of(number, paper.page_count), words, word_boxes)

@@ -6,7 +6,7 @@ import unicodedata
 import numpy as np
 
 from paperparts.core.arrays import Ints, membership
-from paperparts.reading.glyphs import GlyphTable
+from paperparts.reading.glyph_table import GlyphTable
 
 _COMBINING = dict(
     zip(
@@ -16,6 +16,7 @@ _COMBINING = dict(
     )
 )
 _are_accents = membership(_COMBINING)
+_are_slashes, _are_relations = membership(map(ord, "/≠∉")), membership(map(ord, "=∈∼≈≡<>≤≥⊂⊃⊆⊇→⇒∃"))
 _OVERPRINT = 0.08  # ems
 
 
@@ -30,6 +31,10 @@ def compose(glyphs: GlyphTable, row: Ints) -> Ints:
         & (np.abs(np.diff(cells[:, 0])) < _OVERPRINT * glyphs["size"][1:])
         & (np.abs(np.diff(cells[:, 1])) < _OVERPRINT * glyphs["size"][1:])
     )
+    # TeX negates a relation by a slash over it, in whose picture the relation shows too.
+    for slash in np.flatnonzero(_are_slashes(codes[:-1]) & _are_relations(codes[1:])).tolist():
+        if row[slash] == row[slash + 1] and cells[slash + 1, 0] < glyphs["ink"][slash, ::2].mean():
+            codes[slash] = 0x0338
     position = np.arange(len(glyphs), dtype=float)
     for accent in np.flatnonzero(_are_accents(codes) & keep).tolist():
         middle = glyphs["ink"][accent, ::2].mean()

@@ -1,59 +1,72 @@
 """One PDFium page to PageContent."""
 
-import math
-
 import numpy as np
 import pypdfium2
 from msgspec.structs import replace
-from pypdfium2 import raw
 
-from paperparts.core.geometry import areas, turned
+from paperparts.core.geometry import turned
 from paperparts.core.order import reading_order
-from paperparts.core.page import Graphic, GraphicKind, PageContent, TextSource
-from paperparts.reading.glyphs import OBLIQUE, Glyphs, read_glyphs
-from paperparts.reading.graphics import read_graphics, without_inline
+from paperparts.core.page import Graphic, GraphicKind, Hidden, Line, PageContent, Style, TextSource
+from paperparts.reading.annotations import read_annotations
+from paperparts.reading.glyph_table import OBLIQUE
+from paperparts.reading.glyphs import read_glyphs
+from paperparts.reading.graphics import read_graphics, rules_among, without_inline
+from paperparts.reading.inline_pictures import with_inline_pictures
 from paperparts.reading.lines import read_lines
-from paperparts.reading.objects import PageObjects, is_opaque, read_objects
+from paperparts.reading.objects import read_objects
+from paperparts.reading.ocr_layer import SCAN_AREA, STAMP_LENGTH, is_ocr_layer, part_words
+from paperparts.reading.shapes.recogniser import Recogniser
+from paperparts.reading.strikes import struck_glyphs
+from paperparts.reading.visibility import hidden_glyphs, without_layers_off
+from paperparts.reading.watermarks import drawn_watermarks, watermark_glyphs
 
-_SCAN_AREA = 0.85  # share of the page under one image
-STAMP_LENGTH = 200  # characters that an archive may print on a scanned page
 
-
-def read_content(page: pypdfium2.PdfPage) -> PageContent:
+def read_content(page: pypdfium2.PdfPage, recogniser: Recogniser, has_layers_off: bool) -> PageContent:
     width, height = page.get_size()
-    objects = read_objects(page)
-    glyphs = read_glyphs(page, objects)
-    hidden = glyphs.table["hidden"]
-    is_ocr_layer = 2 * hidden.sum() > len(hidden) or _is_covered(page, objects, glyphs)
-    if hidden.any() and not is_ocr_layer:
-        glyphs = Glyphs(glyphs.table[~hidden], glyphs.fonts)
+    objects, (links, redactions) = read_objects(page), read_annotations(page)
+    glyphs = read_glyphs(page, objects, recogniser)
+    is_off = np.zeros(len(objects.handles), dtype=bool)
+    if has_layers_off:
+        objects, is_off = without_layers_off(page, objects)
+    inked = objects.inked_graphics()
+
+    hidden, marks = list[Hidden](), glyphs.without(np.ones(len(glyphs.table), dtype=bool))
+    is_layer = is_ocr_layer(page, objects, inked, glyphs.table)
+    if len(glyphs.table):
+        is_hidden, hidden = hidden_glyphs(page, objects, glyphs.table, is_off, redactions, is_layer)
+        glyphs = glyphs.without(is_hidden)
+    if len(glyphs.table) and is_layer:
+        part_words(glyphs.table)
+    elif len(glyphs.table):
+        is_watermark = watermark_glyphs(glyphs.table, height)
+        glyphs, marks = glyphs.without(is_watermark), glyphs.without(~is_watermark)
+    if len(glyphs.table) and not is_layer:
+        struck = struck_glyphs(glyphs.table, rules_among(objects.boxes[inked]))
+        glyphs.table["style"][struck] |= np.uint8(Style.STRUCK)
+        glyphs, parts = with_inline_pictures(glyphs, objects, inked, links)
+        inked[parts] = False
 
     turns = int(np.bincount(glyphs.table["direction"], minlength=OBLIQUE)[:OBLIQUE].argmax())
-    lines = read_lines(glyphs, turns, width, height)
-    graphics, rules = read_graphics(objects, turned(objects.boxes, turns, width, height), width * height)
+    lines, boxes = read_lines(glyphs, turns, width, height), turned(objects.boxes, turns, width, height)
+    watermarks: list[Line] = read_lines(marks, turns, width, height)
+    if not is_layer:
+        inked &= ~drawn_watermarks(objects, inked, boxes, lines)
+    graphics, rules = read_graphics(objects, inked, boxes, width * height)
     scans = [graphic for graphic in graphics if is_page_sized(graphic, width * height)]
 
-    source: TextSource = "ocr_layer" if is_ocr_layer else "pdf"
-    if not lines or (scans and not is_ocr_layer and len(glyphs.table) < STAMP_LENGTH):
+    source: TextSource = "ocr_layer" if is_layer else "pdf"
+    if not lines or (scans and not is_layer and len(glyphs.table) < STAMP_LENGTH):
         source = "none"
     else:
         graphics = without_inline([graphic for graphic in graphics if graphic not in scans], lines)
     if turns % 2:
         width, height = height, width
-    return in_order(PageContent(width, height, turns, source, lines, graphics, rules))
-
-
-def _is_covered(page: pypdfium2.PdfPage, objects: PageObjects, glyphs: Glyphs) -> bool:
-    """Some scanners draw their text, and then the picture over it. A watermark lets the text show."""
-    is_large = areas(objects.boxes) > _SCAN_AREA * math.prod(page.get_size())
-    for picture in np.flatnonzero(is_large & (objects.kinds == raw.FPDF_PAGEOBJ_IMAGE))[-1:].tolist():
-        if objects.are_under(picture, glyphs.table["object"]).sum() > max(len(glyphs.table) / 2, STAMP_LENGTH):
-            return is_opaque(page, int(objects.handles[picture]))
-    return False
+    content = PageContent(width, height, turns, source, lines, graphics, rules)
+    return in_order(replace(content, hidden=hidden, watermarks=watermarks, addresses=[link.address for link in links]))
 
 
 def is_page_sized(graphic: Graphic, page_area: float) -> bool:
-    return graphic.kind == GraphicKind.IMAGE and graphic.box.area > _SCAN_AREA * page_area
+    return graphic.kind == GraphicKind.IMAGE and graphic.box.area > SCAN_AREA * page_area
 
 
 def foreign_letters(text: str) -> int:

@@ -31,7 +31,7 @@ def _cropped(
     if prune:
         objects = read_objects(page)
         inside = are_valid(intersections(objects.boxes, as_array([box]))) & are_valid(objects.boxes)
-        for handle in np.setdiff1d(objects.outermost, objects.outermost[inside]).tolist():
+        for handle in objects.handles[np.setdiff1d(objects.outermost, objects.outermost[inside])].tolist():
             function("FPDFPage_RemoveObject")(address(page.raw), handle)
             function("FPDFPageObj_Destroy")(handle)
         page.gen_content()

@@ -1,18 +1,15 @@
-"""What a font's name says about its style, and what its codes mean when the PDF does not say."""
+"""What a font's name says about its style, and what a code suggests when the PDF does not name its character."""
 
 import ctypes
 import re
-import string
-import unicodedata
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
 
-from paperparts.core.arrays import membership
+from paperparts.core.arrays import Ints, Mask
 from paperparts.core.page import Style
 from paperparts.reading.calls import function
+from paperparts.reading.shapes.alphabet import BLACKBOARD, FRAKTUR, SCRIPT
 
 # PDFium derives weights from stem widths, which makers fill in carelessly, so names decide.
 _STYLE_NAMES = {
@@ -28,90 +25,26 @@ _STYLE_NAMES = {
     ),
 }
 _ITALIC_FLAG = 1 << 6
-
-
-def _run(first: int, characters: str) -> dict[int, str]:
-    return dict(enumerate(characters, start=first))
-
-
-_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
-# TeX's two text encodings, OT1 and T1, put their ligatures at different codes, so one table serves both.
-_TEX_TEXT = {
-    **dict(enumerate(_LIGATURES, start=11)),
-    **dict(enumerate(_LIGATURES, start=27)),
-    **_run(16, "“”´ˇ˘–—"),
-    25: "ß",
-    34: "”",
-    39: "’",
-    92: "“",
-    96: "‘",
-    123: "–",
-    124: "—",
-    127: "¨",
-    136: "•",
-}
-are_special_to_tex = membership(_TEX_TEXT)
-_TEX_MATH_LETTERS = {
-    **{ord(each): each for each in string.ascii_letters + string.digits},
-    **_run(11, "αβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ"),
-    **_run(58, ".,</>"),
-    **_run(46, "▷◁"),
-    63: "⋆",
-    64: "∂",
-    96: "ℓ",
-}
-_TEX_SYMBOLS = {
-    **_run(0, "−·×∗÷⋄±∓⊕⊖⊗⊘⊙◯∘•≍≡⊆⊇≤≥⪯⪰∼≈⊂⊃≪≫≺≻←→"),
-    **_run(48, "′∞∈∋△▽\u0338|∀∃¬∅ℜℑ⊤⊥"),
-    **_run(102, "{}⟨⟩|‖↕⇕\\≀√⨿∇∫⊔⊓⊑⊒§†‡¶♣♢♡♠"),
-    **_run(91, "∪∩⊎∧∨⊢⊣⌊⌋⌈⌉"),
-}
-_TEX_LARGE_SYMBOLS = {
-    **_run(0, "()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\()[]⌊⌋⌈⌉{}⟨⟩"),
-    **_run(80, "∑∏∫⋃⋂⊎⋀⋁∑∏∫⋃⋂⊎⋀⋁∐∐ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√"),
-}
-_AMS_SYMBOLS = {3: "□", 4: "■", 44: "≜", 46: "≲", 38: "≳", 54: "⩽", 62: "⩾", 88: "✓"}
-_TEX_ENCODINGS = (
-    (re.compile(r"MSAM"), _AMS_SYMBOLS),
-    (re.compile(r"CMMI|MT2MI|R?MTMI|LMMathItalic"), _TEX_MATH_LETTERS),
-    (re.compile(r"CMB?SY|MT2SY|MTSY|LMMathSymbols|[tp]xb?sys?$"), _TEX_SYMBOLS),
-    (re.compile(r"CMEX|LMMathExtension|MT2EX|MTEX|[tp]xexs?$"), _TEX_LARGE_SYMBOLS),
-    (re.compile(r"$|CM|SF|[FT]\d+$"), _TEX_TEXT),  # bitmap fonts have no name, or a serial one
-)
-
-
-def _alphabet(*names: str) -> dict[int, str]:
-    """Unicode spreads each mathematical alphabet over two blocks, under two names."""
-    letters = {}
-    for letter, name in product(string.ascii_letters, names):
-        with suppress(KeyError):
-            letters[ord(letter)] = unicodedata.lookup(f"{name} {'CAPITAL' if letter.isupper() else 'SMALL'} {letter}")
-    return letters
-
-
-# These fonts draw a special alphabet, or signs, but map them to plain letters.
-_SCRIPT = {code: letter for code, letter in _alphabet("SCRIPT", "MATHEMATICAL SCRIPT").items() if chr(code).isupper()}
+# These fonts draw a special alphabet, but map it to plain letters.
 _ALPHABETS = (
-    (re.compile(r"CMB?SY|[tp]xb?sys?$|rsfs|EUSM|LMMathSymbols"), _SCRIPT),
-    (re.compile(r"MT2SY|MTSY"), {ord(code): sign for code, sign in zip("CDIWfghijk", "+=;:{}⟨⟩|‖", strict=True)}),
-    (
-        re.compile(r"MSBM|dsrom|bbm|BBOLD|[tp]xsyb|MT2BB|PazoMathBlackboard"),
-        _alphabet("DOUBLE-STRUCK", "MATHEMATICAL DOUBLE-STRUCK"),
-    ),
-    (re.compile(r"EUF[MB]"), _alphabet("BLACK-LETTER", "MATHEMATICAL FRAKTUR")),
+    (re.compile(r"CMB?SY|[tp]xb?sys?$|rsfs|EUSM|LMMathSymbols"), SCRIPT),
+    (re.compile(r"MSBM|dsrom|bbm|BBOLD|[tp]xsyb|MT2BB|PazoMathBlackboard"), BLACKBOARD),
+    (re.compile(r"EUF[MB]"), FRAKTUR),
 )
-
-# Word writes the Symbol and Wingdings fonts into Unicode's private use area, at F000 plus the code.
-PRIVATE_SYMBOLS = {
-    **_run(0xF020, " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾"),
-    **_run(0xF061, "αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"),
-    **_run(0xF0A2, "′≤⁄∞ƒ•♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…"),
-    0xF0CE: "∈",
-    0xF0D5: "∏",
-    0xF0D6: "√",
-    0xF0D7: "⋅",
-    0xF0E5: "∑",
-    0xF0F2: "∫",
+_PRIVATE = (0xE000, 0xF8FF)
+# Word writes the Symbol font into that area at F000 plus the code. Adobe puts small capitals and old-style digits at
+# F700 plus the code, and the pieces of tall brackets after them.
+_EXPERT = 0xF700
+_PRIVATE_RUNS = {
+    0xF021: "!∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_¯αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
+    0xF0A2: "′≤/∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…",
+    0xF0CE: "∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪",
+    0xF0F6: "⎞⎟⎠⎤⎥⎦⎫⎬⎭",
+    0xF8EB: "⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎜⎞⎟⎠⎤⎥⎦⎫⎬⎭",
+}
+_GUESSES = {
+    **{base + code: chr(code) for base in (0, _EXPERT) for code in range(0x21, 0x100) if chr(code).isprintable()},
+    **{code: character for first, run in _PRIVATE_RUNS.items() for code, character in enumerate(run, first)},
 }
 
 
@@ -119,27 +52,42 @@ PRIVATE_SYMBOLS = {
 class Font:
     name: str  # without its subset tag; empty for most Type 3 fonts
     style: Style
-    fallback: Mapping[int, str]  # for codes that the PDF does not map to Unicode
-    alphabet: Mapping[int, str]
+    alphabet: Mapping[str, str]
+    is_embedded: bool = True
 
-    def spell(self, code: int, unmapped: bool) -> str | None:
-        """None if the font has nothing to add to the code. An unmapped symbol is unknown, not a letter."""
-        if not unmapped or (code in self.alphabet and code not in self.fallback):
-            return self.alphabet.get(code)
-        return self.fallback.get(code, "\ufffd" if self.style & Style.MATH else None)
+
+def are_usable(codes: Ints) -> Mask:
+    """Whether each could be the character of something with ink."""
+    is_private = ((codes >= _PRIVATE[0]) & (codes <= _PRIVATE[1])) | (codes >= 0xF0000)
+    is_blank = (codes <= ord(" ")) | ((codes >= 0x7F) & (codes <= 0xA0))
+    usable: Mask = ~(is_private | is_blank | (codes == 0xFFFD))
+    return usable
+
+
+def guess_at(code: int) -> str:
+    """The character that such a code mostly stands for, or nothing. Only the glyph's shape can confirm it."""
+    return _GUESSES.get(code, "")
 
 
 def read_font(handle: int) -> Font:
     name = ctypes.create_string_buffer(256)
     function("FPDFFont_GetBaseFontName")(handle, ctypes.addressof(name), len(name))
-    return _font(name.value.decode(errors="replace"), bool(function("FPDFFont_GetFlags")(handle) & _ITALIC_FLAG))
+    is_slanted = bool(function("FPDFFont_GetFlags")(handle) & _ITALIC_FLAG)
+    # A Type 3 font is in the PDF too, but not as a file.
+    is_embedded = function("FPDFFont_GetIsEmbedded")(handle) == 1 or not _has_outlines(handle)
+    return _font(name.value.decode(errors="replace"), is_slanted, is_embedded)
+
+
+def _has_outlines(handle: int) -> bool:
+    length = ctypes.c_size_t()
+    function("FPDFFont_GetFontData")(handle, None, 0, ctypes.addressof(length))
+    return length.value > 0
 
 
 @lru_cache(maxsize=1024)
-def _font(full_name: str, slanted: bool) -> Font:
+def _font(full_name: str, is_slanted: bool, is_embedded: bool) -> Font:
     name = re.sub(r"^[A-Z]{6}\+|\+[0-9a-f]{2}$", "", full_name)
     style = Style(sum(style for style, pattern in _STYLE_NAMES.items() if pattern.search(name)))
-    fallback = next((table for pattern, table in _TEX_ENCODINGS if pattern.match(name)), {})
     alphabet = next((table for pattern, table in _ALPHABETS if pattern.match(name)), {})
-    style |= Style.ITALIC * slanted | Style.MATH * bool(alphabet)
-    return Font(name, style, fallback, alphabet)
+    style |= Style.ITALIC * is_slanted | Style.MATH * bool(alphabet)
+    return Font(name, style, alphabet, is_embedded)

@@ -3,7 +3,7 @@
 import numpy as np
 from pypdfium2 import raw
 
-from paperparts.core.arrays import Floats, Ints, components, ranges
+from paperparts.core.arrays import Floats, Ints, Mask, components, ranges
 from paperparts.core.geometry import areas, as_array, as_boxes, centres, points_within, unions
 from paperparts.core.page import Graphic, GraphicKind, Line
 from paperparts.reading.calls import results
@@ -16,19 +16,22 @@ _PANEL_SEGMENTS = 48  # enough for the outline of a frame with round corners
 _BACKDROP_AREA = 0.9  # of the page
 
 
-def read_graphics(objects: PageObjects, boxes: Floats, page_area: float) -> tuple[list[Graphic], Floats]:
-    """The graphics, and the boxes of all rules. `boxes` are those of `objects`, in the coordinates wanted."""
-    inked = objects.inked_graphics()
+def read_graphics(objects: PageObjects, inked: Mask, boxes: Floats, page_area: float) -> tuple[list[Graphic], Floats]:
+    """The `inked` objects as graphics, and the boxes of all rules. `boxes` are in the coordinates wanted."""
     boxes, types, handles = boxes[inked], objects.kinds[inked], objects.handles[inked]
     kinds = np.where(types == raw.FPDF_PAGEOBJ_IMAGE, GraphicKind.IMAGE, GraphicKind.DRAWING)
     share = areas(boxes) / page_area
     large = np.flatnonzero((types != raw.FPDF_PAGEOBJ_IMAGE) & (share > PANEL_AREA))
     kinds[large[results("FPDFPath_CountSegments", handles[large]) <= _PANEL_SEGMENTS]] = GraphicKind.PANEL
     page_colour = (kinds == GraphicKind.PANEL) & (share > _BACKDROP_AREA)
-
-    sides = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1)
-    rules = boxes[(sides[:, 0] < _RULE_THICKNESS) & (sides[:, 1] > 1.5 * sides[:, 0])]
+    rules = rules_among(boxes)
     return gathered(boxes[~page_colour], kinds[~page_colour]), rules[np.lexsort(rules.T)]
+
+
+def rules_among(boxes: Floats) -> Floats:
+    sides = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1)
+    rules: Floats = boxes[(sides[:, 0] < _RULE_THICKNESS) & (sides[:, 1] > 1.5 * sides[:, 0])]
+    return rules
 
 
 def gathered(boxes: Floats, kinds: Ints) -> list[Graphic]:

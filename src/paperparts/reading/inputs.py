@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from paperparts.core.page import PageContent
+from paperparts.reading.direction import in_reading_direction
 from paperparts.reading.page_files import is_page_image
 from paperparts.reading.page_images import PageImages
 from paperparts.reading.paper import OpenPaper
@@ -25,4 +26,4 @@ def read_pages(
         from paperparts.reading.scans.choice import read_scans  # OpenCV takes longer to load than most papers to read
 
         pages |= read_scans(paper, pages, doubtful, before_scan)
-    return [pages[number] for number in numbers]
+    return [in_reading_direction(pages[number]) for number in numbers]

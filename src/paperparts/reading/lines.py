@@ -5,18 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from paperparts.core.arrays import Floats, Ints, Mask, group_medians, membership, previous
+from paperparts.core.arrays import Floats, Ints, Mask, group_medians, previous
 from paperparts.core.geometry import as_boxes, points_within, run_unions, turned
-from paperparts.core.page import Line, Style
+from paperparts.core.page import Line
 from paperparts.reading.accents import compose
+from paperparts.reading.caption_pairs import with_captions_parted
 from paperparts.reading.fonts import Font
-from paperparts.reading.glyphs import OBLIQUE, Glyphs, GlyphTable
+from paperparts.reading.glyph_table import OBLIQUE, Glyphs, GlyphTable
 from paperparts.reading.rows import baselines_of, gaps_before, sort_into_rows
+from paperparts.reading.spacing import word_starts
 
 # Distances are in ems.
-WORD_GAP = 0.13  # between text objects; within one, PDFium knows the font's own space
-_OVERHANG = 0.08
-_CERTAIN_WORD_GAP = 0.3
 _NARROWEST_GUTTER = 0.7
 _WIDEST_SPACE = 1.7
 _WIDEST_MARKER_GAP = 3.2
@@ -25,7 +24,6 @@ _ALIGNMENT_REACH = 5.0
 
 _MARKER = re.compile(r"[^\w\s]|[\[(]?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4})[\]).]|([A-Z]|\d{1,2})(\.\d{1,2})*\.?")
 _MIN_LINE_NUMBERS = 8
-_have_tails = membership(b"fjpy")
 
 
 def read_lines(glyphs: Glyphs, quarter_turns: int, width: float, height: float) -> list[Line]:
@@ -38,7 +36,7 @@ def read_lines(glyphs: Glyphs, quarter_turns: int, width: float, height: float) 
             upright[field] = turned(upright[field], direction, width, height)
         frame = (height, width) if direction % 2 else (width, height)
         lines += _lines(upright, glyphs.fonts, quarter_turns - direction, frame)
-    return lines
+    return with_captions_parted(lines)
 
 
 def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[float, float]) -> list[Line]:
@@ -48,13 +46,9 @@ def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[
     size = glyphs["size"]
     gap = gaps_before(glyphs["cell"][:, 0], glyphs["cell"][:, 2], row) / np.maximum(size, previous(size))
 
-    together = glyphs["follows"] & (glyphs["object"] == previous(glyphs["object"]))
-    # PDFium widens a cell to its ink. An f hangs over into the space after it, and italic tails into the one before.
-    is_text, is_italic = glyphs["style"] & Style.MATH == 0, glyphs["style"] & Style.ITALIC > 0
-    after_f = previous((glyphs["code"] == ord("f")) & is_text)
-    overhang = _OVERHANG * (after_f | (is_text & is_italic & _have_tails(glyphs["code"])))
-    new_word = gap > np.where(together, np.where(glyphs["spaced"], -0.1, _CERTAIN_WORD_GAP), WORD_GAP - overhang)
+    new_word, gap = word_starts(glyphs, gap)
     new_line = _line_starts(glyphs, baseline, gap)
+    new_word |= new_line
     line = np.cumsum(new_line) - 1
 
     # One string holds every line, with a separator in front of each word.

@@ -1,6 +1,5 @@
 """Which ink lies under which tag of a PDF's marked content."""
 
-import ctypes
 from itertools import pairwise
 
 import numpy as np
@@ -9,10 +8,12 @@ from msgspec import Struct
 
 from paperparts.core.arrays import changes
 from paperparts.core.geometry import Box, as_boxes, run_unions
-from paperparts.reading.calls import function, results
-from paperparts.reading.glyphs import GlyphTable, read_glyphs
-from paperparts.reading.lines import WORD_GAP
-from paperparts.reading.objects import read_objects
+from paperparts.reading.calls import results
+from paperparts.reading.glyph_table import GlyphTable
+from paperparts.reading.glyphs import read_glyphs
+from paperparts.reading.objects import read_objects, tag_of
+from paperparts.reading.shapes.recogniser import Recogniser
+from paperparts.reading.spacing import WORD_GAP
 
 
 class Ink(Struct, frozen=True):
@@ -23,22 +24,19 @@ class Ink(Struct, frozen=True):
     text: str  # empty for a graphic; a leading space stands for a gap or a new line
 
 
-def read_marked_ink(page: pypdfium2.PdfPage) -> list[Ink]:
+def read_marked_ink(page: pypdfium2.PdfPage, recogniser: Recogniser) -> list[Ink]:
     """In drawing order."""
     objects = read_objects(page)
-    texts = _texts(read_glyphs(page, objects).table)
-    shown = np.flatnonzero(objects.inked_graphics() | np.isin(objects.handles, list(texts)))
-    place = {handle: index for index, handle in enumerate(objects.handles.tolist())}
-    shown = shown[np.argsort([place[handle] for handle in objects.outermost[shown].tolist()], kind="stable")]
-    holders = objects.outermost[shown]
+    texts = _texts(read_glyphs(page, objects, recogniser).table)
+    shown = np.flatnonzero(objects.inked_graphics() | np.isin(np.arange(len(objects.handles)), list(texts)))
+    shown = shown[np.argsort(objects.outermost[shown], kind="stable")]
+    holders = objects.handles[objects.outermost[shown]]
     innermost = np.maximum(results("FPDFPageObj_CountMarks", holders) - 1, 0)
     marks = results("FPDFPageObj_GetMark", holders, innermost).tolist()
-    tags = {mark: _tag(mark) for mark in set(marks)}
+    tags = {mark: tag_of(mark) for mark in set(marks)}
     return [
-        Ink(tags[mark], *texts.get(handle, (box, "")))
-        for mark, handle, box in zip(
-            marks, objects.handles[shown].tolist(), as_boxes(objects.boxes[shown]), strict=True
-        )
+        Ink(tags[mark], *texts.get(index, (box, "")))
+        for mark, index, box in zip(marks, shown.tolist(), as_boxes(objects.boxes[shown]), strict=True)
     ]
 
 
@@ -53,12 +51,6 @@ def _texts(glyphs: GlyphTable) -> dict[int, tuple[Box, str]]:
     places = pairwise([*(starts + (np.cumsum(spaced) - spaced)[starts]).tolist(), len(text)])
     boxes = as_boxes(run_unions(glyphs["ink"], starts))
     return {
-        handle: (box, text[start:end])
-        for handle, box, (start, end) in zip(glyphs["object"][starts].tolist(), boxes, places, strict=True)
+        index: (box, text[start:end])
+        for index, box, (start, end) in zip(glyphs["object"][starts].tolist(), boxes, places, strict=True)
     }
-
-
-def _tag(mark: int) -> str:
-    name, length = ctypes.create_string_buffer(128), ctypes.c_ulong()
-    function("FPDFPageObjMark_GetName")(mark, ctypes.addressof(name), len(name), ctypes.addressof(length))
-    return name.raw[: length.value].decode("utf-16-le").rstrip("\0")

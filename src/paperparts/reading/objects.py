@@ -2,12 +2,13 @@
 
 import ctypes
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from paperparts.core.arrays import Floats, Ints, Mask, ranges
+from paperparts.core.arrays import Floats, Ints, Mask, ranges, roots
 from paperparts.core.errors import InputError
 from paperparts.core.geometry import are_valid, intersections
 from paperparts.reading.calls import address, function, outputs, results
@@ -25,25 +26,53 @@ class PageObjects:
     kinds: Ints  # PDFium's FPDF_PAGEOBJ_* values
     boxes: Floats  # clipped; not valid where nothing of the object is left
     clips: Floats
-    outermost: Ints  # the handle of the page's own object that holds this one, or its own
+    placements: Floats  # (objects, 3, 3): from the space of the form or page that holds each to the displayed page
+    parents: Ints  # the place of the form that holds each, or its own
+    order: Floats  # those that are drawn later have a greater one
+
+    @cached_property
+    def outermost(self) -> Ints:
+        """The place of the page's own object that holds each, or its own."""
+        return roots(self.parents)
+
+    @cached_property
+    def _draw_modes(self) -> Ints:
+        """(objects, 2): whether each is a path that is filled, and one that is stroked."""
+        modes, paths = np.zeros((len(self.handles), 2), np.int32), self.kinds == raw.FPDF_PAGEOBJ_PATH
+        paths &= are_valid(self.boxes)
+        modes[paths] = outputs("FPDFPath_GetDrawMode", self.handles[paths], dtype=np.int32, width=2)
+        return modes
+
+    @cached_property
+    def are_filled(self) -> Mask:
+        filled: Mask = self._draw_modes[:, 0] != 0
+        return filled
+
+    @cached_property
+    def fills(self) -> Ints:
+        """(objects, 4): the red, green, blue and alpha of the filled paths. A pattern has none."""
+        fills = np.zeros((len(self.handles), 4), np.uint8)
+        fills[self.are_filled] = _colours("Fill", self.handles[self.are_filled])
+        return fills
 
     def inked_graphics(self) -> Mask:
         """The paths, images and shadings that show on white paper."""
-        inked: Mask = are_valid(self.boxes) & (self.kinds != raw.FPDF_PAGEOBJ_TEXT)
-        inked &= self.kinds != raw.FPDF_PAGEOBJ_FORM
-        paths = np.flatnonzero(inked & (self.kinds == raw.FPDF_PAGEOBJ_PATH))
-        filled, stroked = outputs("FPDFPath_GetDrawMode", self.handles[paths], dtype=np.int32, width=2).T
-        inked[paths] = False
-        for colour, painted in (("Fill", filled), ("Stroke", stroked)):
-            undecided = paths[(painted != 0) & ~inked[paths]]
-            inked[undecided] = _show(f"FPDFPageObj_Get{colour}Color", self.handles[undecided])
+        inked: Mask = are_valid(self.boxes) & (
+            (self.kinds == raw.FPDF_PAGEOBJ_IMAGE) | (self.kinds == raw.FPDF_PAGEOBJ_SHADING)
+        )
+        inked |= self.are_filled & _show(self.fills)
+        undecided = np.flatnonzero((self._draw_modes[:, 1] != 0) & ~inked)
+        inked[undecided] = _show(_colours("Stroke", self.handles[undecided]))
         return inked
 
-    def are_under(self, picture: int, handles: Ints) -> Mask:
-        """Whether each of these objects is drawn before the one at the index `picture`."""
-        places = self.index_of(self.outermost[[picture, *self.index_of(handles)]])  # the page's own objects come first
-        earlier: Mask = places[1:] < places[0]
-        return earlier
+    def marks(self, index: int) -> list[int]:
+        """The marked content that an object is in, from the outside in."""
+        handle = int(self.handles[index])
+        return [function("FPDFPageObj_GetMark")(handle, at) for at in range(function("FPDFPageObj_CountMarks")(handle))]
+
+    def has_actual_text(self, index: int) -> bool:
+        """Then its characters are not its glyphs, but what the PDF says that they mean."""
+        return any(function("FPDFPageObjMark_GetParamValueType")(mark, b"ActualText") for mark in self.marks(index))
 
     def index_of(self, handles: Ints) -> Ints:
         by_handle = np.argsort(self.handles)
@@ -81,23 +110,31 @@ def read_objects(page: pypdfium2.PdfPage) -> PageObjects:
     handles = results("FPDFPage_GetObject", address(page.raw), np.arange(total))
     placements = np.tile(display_matrix(page), (len(handles), 1, 1))
     clips: Floats = np.tile((0.0, 0.0, *page.get_size()), (len(handles), 1))
-    outermost = handles
+    parents, order, room, start = np.arange(total), np.arange(total, dtype=float), np.ones(total), 0
     depths = []
     while True:
         kinds = results("FPDFPageObj_GetType", handles)
         clips = intersections(clips, transformed(_own_clips(handles), placements))
         bounds = transformed(outputs("FPDFPageObj_GetBounds", handles, dtype=np.float32, width=4), placements)
-        depths.append((handles, kinds, intersections(bounds, clips), clips, outermost))
+        depths.append((handles, kinds, intersections(bounds, clips), clips, placements, parents, order))
         forms = np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_FORM)
         if not len(forms):
             return PageObjects(*map(np.concatenate, zip(*depths, strict=True)))
         counts = np.maximum(results("FPDFFormObj_CountObjects", handles[forms]), 0)
         total = _within_limit(total + int(counts.sum()))
         own = outputs("FPDFPageObj_GetMatrix", handles[forms], dtype=np.float32, width=6, struct=True)
-        parents = np.repeat(forms, counts)
+        holders, places = np.repeat(forms, counts), ranges(np.zeros_like(counts), counts)
         placements = np.repeat(_matrices(own) @ placements[forms], counts, axis=0)
-        clips, outermost = clips[parents], outermost[parents]
-        handles = results("FPDFFormObj_GetObject", handles[parents], ranges(np.zeros_like(counts), counts))
+        room = np.repeat(room[forms] / (counts + 1), counts)  # a form's objects come between it and the next
+        clips, order, parents = clips[holders], order[holders] + room * (places + 1), start + holders
+        start += len(handles)
+        handles = results("FPDFFormObj_GetObject", handles[holders], places)
+
+
+def tag_of(mark: int) -> str:
+    name, length = ctypes.create_string_buffer(128), ctypes.c_ulong()
+    function("FPDFPageObjMark_GetName")(mark, ctypes.addressof(name), len(name), ctypes.addressof(length))
+    return name.raw[: length.value].decode("utf-16-le", errors="replace").rstrip("\0")
 
 
 def is_opaque(page: pypdfium2.PdfPage, image: int) -> bool:
@@ -121,9 +158,12 @@ def _matrices(coefficients: Floats) -> Floats:
     return matrices
 
 
-def _show(colour_function: str, handles: Ints) -> Mask:
+def _colours(paint: str, handles: Ints) -> Ints:
+    return outputs(f"FPDFPageObj_Get{paint}Color", handles, dtype=np.uint32, width=4)
+
+
+def _show(rgba: Ints) -> Mask:
     """Whether each colour differs from white paper. Patterns give no colour, and are taken to show."""
-    rgba = outputs(colour_function, handles, dtype=np.uint32, width=4)
     shows: Mask = (rgba[:, :3].min(axis=1) < _NEARLY_WHITE) & ((rgba[:, 3] > 0) | ~rgba.any(axis=1))
     return shows
 

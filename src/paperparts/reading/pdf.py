@@ -6,23 +6,26 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
-import numpy as np
 import pypdfium2
-from PIL import Image
+from PIL import Image, ImageDraw
 from pypdfium2 import raw
 
 from paperparts.core.errors import InputError, LockedError
 from paperparts.core.files import read_whole
 from paperparts.core.geometry import Box
 from paperparts.core.page import PageContent
+from paperparts.reading.annotations import read_annotations
 from paperparts.reading.content import read_content
+from paperparts.reading.drawing import pixels_of
 from paperparts.reading.excerpt import excerpt
 from paperparts.reading.marks import Ink, read_marked_ink
 from paperparts.reading.page_files import check_page_count
 from paperparts.reading.paper import OpenPaper
+from paperparts.reading.shapes.recogniser import Recogniser
+from paperparts.reading.visibility import has_layers_off
 from paperparts.reading.window import Window
 
 _PDFIUM = threading.RLock()  # it allows no two calls at once, even on different files
@@ -38,6 +41,7 @@ class Pdf(OpenPaper):
         data = source if isinstance(source, bytes) else read_whole(source)
         check_whole(data)
         self.sha256 = hashlib.sha256(data).hexdigest()
+        self._data, self._recogniser = data, Recogniser()
         self._loaded: tuple[int, pypdfium2.PdfPage] | None = None
         with _PDFIUM:
             self._open, self._loads = partial(_open, data, password), 0
@@ -53,16 +57,20 @@ class Pdf(OpenPaper):
         with _PDFIUM:
             self._document.close()
 
+    @cached_property
+    def _has_layers_off(self) -> bool:
+        return has_layers_off(self._data)
+
     def content(self, index: int) -> PageContent:
         with self._page(index) as page:
             try:
-                return read_content(page)
+                return read_content(page, self._recogniser, self._has_layers_off)
             except InputError as error:
                 raise InputError(f"page {index + 1}: {error}") from error
 
     def marked_ink(self, index: int) -> list[Ink]:
         with self._page(index) as page:
-            return read_marked_ink(page)
+            return read_marked_ink(page, self._recogniser)
 
     def size(self, index: int) -> tuple[float, float]:
         with self._page(index) as page:
@@ -71,14 +79,11 @@ class Pdf(OpenPaper):
 
     def draw(self, index: int, window: Window) -> Image.Image:
         with self._page(index) as page:
-            size, scale = window.size, window.scale
-            pixels = np.full((size[1], size[0], 4), 255, np.uint8)
-            bitmap = raw.FPDFBitmap_CreateEx(*size, raw.FPDFBitmap_BGRx, pixels.ctypes.data, 4 * size[0])
-            matrix, clip = raw.FS_MATRIX(scale, 0, 0, scale, -window.left, -window.top), raw.FS_RECTF(0, 0, *size)
-            flags = raw.FPDF_RENDER_LIMITEDIMAGECACHE | raw.FPDF_REVERSE_BYTE_ORDER
-            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, clip, flags)
-            raw.FPDFBitmap_Destroy(bitmap)
-            return Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1).convert("RGB")
+            pixels = pixels_of(page, window, raw.FPDF_RENDER_LIMITEDIMAGECACHE)
+            picture = Image.frombuffer("RGBX", window.size, pixels, "raw", "RGBX", 0, 1).convert("RGB")
+            for box, colour in read_annotations(page).redactions:  # the other annotations are readers' remarks
+                ImageDraw.Draw(picture).rectangle(window.to_pixels(box), colour)
+            return picture
 
     def excerpt(self, *parts: tuple[int, Box, int]) -> bytes:
         with _PDFIUM, pypdfium2.PdfDocument.new() as whole:

@@ -4,7 +4,7 @@ import numpy as np
 
 from paperparts.core.arrays import Floats, Ints, Mask, best_per_group, changes, order_within, previous, ranges, roots
 from paperparts.core.page import Style
-from paperparts.reading.glyphs import GlyphTable
+from paperparts.reading.glyph_table import GlyphTable
 
 # Distances are in ems.
 _SAME_BASELINE = 0.07

@@ -10,13 +10,14 @@ from paperparts.core.page import Area, PageContent, Unit
 from paperparts.structure.blocks import finish
 from paperparts.structure.continuations import join_continuations
 from paperparts.structure.figures import figure_records, float_ids
-from paperparts.structure.flow import draft_page, join_broken, ordered
+from paperparts.structure.flow import draft_page, join_broken
 from paperparts.structure.footnotes import link_footnotes, without_marks
 from paperparts.structure.front import abstract_text, author_block, author_names, mark_front_matter
 from paperparts.structure.headings import set_heading_levels
 from paperparts.structure.items import split_items
 from paperparts.structure.mentions import find_mentions
 from paperparts.structure.notices import find_notices
+from paperparts.structure.order import ordered
 from paperparts.structure.text import Joiner
 
 _ARXIV_STAMP = re.compile(f"arXiv:((?i:{ID_PATTERN}))(?(version)|(?!))")  # unlike a citation, it always has a version
@@ -25,7 +26,7 @@ _ARXIV_STAMP = re.compile(f"arXiv:((?i:{ID_PATTERN}))(?(version)|(?!))")  # unli
 def assemble(
     source: Source, unit: Unit, labels: list[str], pages: list[PageContent], areas: list[list[Area]]
 ) -> Document:
-    units = [ordered(on_page) for on_page in areas]
+    units = [ordered(page, on_page) for page, on_page in zip(pages, areas, strict=True)]
     drafts = [draft for number, page in enumerate(pages) for draft in draft_page(number, page, units[number])]
     drafts = [item for draft in join_broken(join_continuations(drafts, pages)) for item in split_items(draft)]
     mark_front_matter(drafts)
@@ -41,7 +42,7 @@ def assemble(
     stamps = (_ARXIV_STAMP.match(line.text) for line in pages[0].lines if not line.horizontal)
     return Document(
         source=replace(source, arxiv_id=source.arxiv_id or next((stamp[1] for stamp in stamps if stamp), None)),
-        title=next((without_marks(block) for block in blocks if block.role == "title"), None),
+        title=next((without_marks(block, "picture") for block in blocks if block.role == "title"), None),
         authors=author_names(authors) if authors else [],
         abstract=abstract_text([without_marks(block) for block in blocks if block.role == "abstract"]),
         labels=labels,

@@ -1,37 +1,39 @@
 """Finish a draft into a Block: its text, with whatever its role adds."""
 
-from itertools import groupby
-from operator import attrgetter
+from itertools import accumulate
 
-from paperparts.core.document import Block, Span
+from paperparts.core.document import Block, Cell, Span, grid_of
 from paperparts.core.page import PageContent
 from paperparts.structure.drafts import Draft
+from paperparts.structure.items import with_one_leader
 from paperparts.structure.maths.display import display_latex
 from paperparts.structure.tables.cells import table_cells
 from paperparts.structure.text import Joiner
 
 
 def finish(name: str, draft: Draft, joiner: Joiner, pages: list[PageContent]) -> Block:
-    text, spans, cells, number = "", list[Span](), None, None
+    text, spans, cells, number, breaks = "", list[Span](), None, None, []
+    page = pages[draft.page]
     match draft.role:
         case "figure":
             pass  # its words are in its record, and stay out of the prose
         case "table":
             cells = table_cells(draft, pages, joiner)
-            text = "\n".join("\t".join(cell.text for cell in row) for _, row in groupby(cells, key=attrgetter("row")))
+            text = _table_text(cells)
         case "listing":
-            text = "\n".join(" " * round(2 * row.indent) + row.text for row in draft.rows)
+            text = "\n".join(" " * round(2 * row.indent) + row.plain for row in draft.rows)
         case "furniture":
-            text = " ".join(row.text for row in draft.rows)
+            text = " ".join(row.plain for row in draft.rows)
         case "formula":
-            text = "\n".join(row.text for row in draft.rows)
-            latex, numbers = display_latex(
-                [line for row in draft.rows for line in row.lines], draft.box, pages[draft.page].rules
-            )
-            is_known = latex and not pages[draft.page].is_scan  # OCR does not read mathematics; it gets a picture
+            text = "\n".join(row.plain for row in draft.rows)
+            latex, numbers = display_latex([line for row in draft.rows for line in row.lines], draft.box, page.rules)
+            is_known = latex and not (page.is_scan or page.is_mirrored)  # the others get a picture
             spans, number = [Span(0, len(text), "math", latex)] if is_known else [], ", ".join(numbers) or None
+        case "list_item" if draft.is_contents_entry:
+            text = with_one_leader(joiner.join(draft.rows).text)
         case _:
-            text, spans = joiner.join(draft.rows, "\n" if draft.role == "authors" else None)
+            text, spans, row_starts = joiner.join(draft.rows, "\n" if draft.role == "authors" else None)
+            breaks = [row_starts[row] for row in accumulate(map(len, draft.columns()[:-1]))]
     return Block(
         id=name,
         role=draft.role,
@@ -41,4 +43,13 @@ def finish(name: str, draft: Draft, joiner: Joiner, pages: list[PageContent]) ->
         cells=cells,
         number=number,
         regions=draft.places(pages),
+        breaks=breaks,
+    )
+
+
+def _table_text(cells: list[Cell]) -> str:
+    """With a tab before each column but the first, so that a value keeps its column where a cell is empty."""
+    return "\n".join(
+        "\t".join(cell.text if cell and (cell.row, cell.column) == (number, at) else "" for at, cell in enumerate(row))
+        for number, row in enumerate(grid_of(cells))
     )

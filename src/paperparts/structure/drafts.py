@@ -8,6 +8,7 @@ from msgspec import Struct
 from paperparts.core.document import Place, Role
 from paperparts.core.geometry import Box
 from paperparts.core.page import Line, PageContent, Style
+from paperparts.core.raised import with_scripts
 
 
 class Row(Struct, frozen=True):
@@ -21,6 +22,11 @@ class Row(Struct, frozen=True):
     @property
     def text(self) -> str:
         return " ".join([line.text for line in self.lines])
+
+    @property
+    def plain(self) -> str:
+        """Its text with raised and lowered digits, for use without spans."""
+        return with_scripts(self.text, self.styles)
 
     @property
     def styles(self) -> bytes:
@@ -58,17 +64,21 @@ class Draft:
     level: int | None = None
     caption: "Draft | None" = None
     more: list["Draft"] = field(default_factory=list)  # the parts of a float on later pages
+    is_stray: bool = False  # a line that may be furniture
+    is_contents_entry: bool = False
 
     @property
     def opening(self) -> str:
         return self.rows[0].text if self.rows else ""
 
+    def columns(self) -> list[list[Row]]:
+        return [list(rows) for _, rows in groupby(self.rows, key=lambda row: (row.page, row.column))]
+
     def places(self, pages: list[PageContent]) -> list[Place]:
         if self.role in ("figure", "table", "formula", "listing"):
             boxes = [(part.page, part.box) for part in (self, *self.more)]
         else:
-            runs = groupby(self.rows, key=lambda row: (row.page, row.column))
-            boxes = [(page, Box.around(row.box for row in rows)) for (page, _), rows in runs]
+            boxes = [(rows[0].page, Box.around(row.box for row in rows)) for rows in self.columns()]
         return [Place(page, pages[page].to_displayed(box)) for page, box in boxes]
 
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 
 from paperparts.core.document import Block, Caption, Figure, Mention, Word
 from paperparts.core.geometry import Box, as_boxes
-from paperparts.core.page import PageContent
+from paperparts.core.page import PICTURE, Line, PageContent
+from paperparts.core.raised import with_scripts
 from paperparts.structure.continuations import number_of
 from paperparts.structure.drafts import Draft
 from paperparts.structure.mentions import Mentions
@@ -56,8 +57,13 @@ def _words(part: Draft, page: PageContent) -> list[Word]:
         Word(text, page.to_displayed(box), "pdf" if page.text_source == "none" else page.text_source, part.page)
         for row in part.rows
         for line in row.lines
-        for text, box in zip(line.text.split(" "), as_boxes(line.word_boxes), strict=True)
+        for text, box in zip(_word_texts(line), as_boxes(line.word_boxes), strict=True)
+        if text
     ]
+
+
+def _word_texts(line: Line) -> list[str]:
+    return with_scripts(line.text, line.styles).replace(PICTURE, "").split(" ")
 
 
 def _caption(block: Block) -> Caption:

@@ -1,16 +1,13 @@
-"""Put a paper's areas in reading order, and join the text that runs on across columns and pages."""
+"""Make drafts of a paper's areas, and join the text that runs on across columns and pages."""
 
-import math
 import re
-from itertools import groupby
 
 from paperparts.core.document import Role
-from paperparts.core.geometry import Box
 from paperparts.core.labels import Label
 from paperparts.core.order import reading_order
-from paperparts.core.page import Area, PageContent, Style
-from paperparts.structure.captions import is_under_table, pair_captions
+from paperparts.core.page import MISSED_SCORE, Area, PageContent, Style
 from paperparts.structure.drafts import Draft, Row, rows_of
+from paperparts.structure.order import Unit
 
 _ROLES: dict[str, Role] = {
     Label.TITLE: "heading",
@@ -24,77 +21,16 @@ _ROLES: dict[str, Role] = {
     Label.CITATION: "reference",
 }
 _ASIDES = ("figure", "table", "caption", "footnote", "furniture", "listing")
-_OVERFULL = 0.25  # share of a box
 _INDENT = 0.6  # ems
-_SENTENCE_END = re.compile(r"[.?!:□∎■][)\]”’\"]?[\d,–]*$")
+_SENTENCE_END = re.compile(r"[.?!:□∎■。！？：．؟][)\]”’\"）」]?[\d,–]*$")
 
 
-def ordered(areas: list[Area]) -> list[tuple[Area, Area | None]]:
-    """The areas of a page in reading order, each float with its caption. Footnotes come last."""
-    pairs = pair_captions(areas)
-    units = [
-        (area, areas[pairs[index]] if index in pairs else None)
-        for index, area in enumerate(areas)
-        if index not in pairs.values()
-    ]
-    tables = [area.box for area in areas if area.label == Label.TABLE]
-
-    closing, gutter = _top_of_closing_references(areas), _gutter(areas)
-
-    def stage(area: Area) -> int:
-        under_table = any(is_under_table(area.box, box) for box in tables)
-        return 2 if area.label == Label.FOOTNOTE and not under_table else int(area.box.y1 > closing)
-
-    result = []
-    for _, run in groupby(sorted(units, key=lambda unit: stage(unit[0])), key=lambda unit: stage(unit[0])):
-        group = list(run)
-        boxes = [_kept_to_its_column(Box.around(part.box for part in unit if part), gutter) for unit in group]
-        result += [group[index] for index in reading_order(boxes)]
-    return result
-
-
-def _gutter(areas: list[Area]) -> tuple[float, float] | None:
-    """The commonest gap between two paragraphs that stand side by side."""
-    texts = [area.box for area in areas if area.label in (Label.TEXT, Label.CITATION) and len(area.lines) > 2]
-    gaps = sorted(
-        (left.x1, right.x0) for left in texts for right in texts if left.x1 < right.x0 and left.gaps(right)[1] < 0
-    )
-    return gaps[len(gaps) // 2] if gaps else None
-
-
-def _kept_to_its_column(box: Box, gutter: tuple[float, float] | None) -> Box:
-    """An overfull line or a wide formula that pokes into the other column must not tie the two together."""
-    if gutter and box.x0 < gutter[0] < box.x1 and box.x1 - gutter[0] < _OVERFULL * box.width:
-        return box._replace(x1=gutter[0])
-    if gutter and box.x0 < gutter[1] < box.x1 and gutter[1] - box.x0 < _OVERFULL * box.width:
-        return box._replace(x0=gutter[1])
-    return box
-
-
-def _top_of_closing_references(areas: list[Area]) -> float:
-    """Some journals end both columns of the text, and then start the references in both columns below."""
-    lists = sorted((area.box for area in areas if area.label == Label.CITATION), key=lambda box: box.x0)
-    if len(lists) < 2 or not any(
-        area.label == Label.TEXT
-        and area.box.y1 < lists[-1].y0
-        and area.box.gaps(lists[-1])[0] < 0
-        and area.box.x0 > lists[0].x1
-        for area in areas
-    ):
-        return math.inf
-    headings = [
-        area.box.y0
-        for area in areas
-        if area.label == Label.TITLE and 0 < lists[0].y0 - area.box.y1 < 40 and area.box.x0 < lists[0].x1
-    ]
-    return min(*headings, lists[0].y0, lists[-1].y0) + 1
-
-
-def draft_page(number: int, page: PageContent, units: list[tuple[Area, Area | None]]) -> list[Draft]:
+def draft_page(number: int, page: PageContent, units: list[Unit]) -> list[Draft]:
     def draft(area: Area) -> Draft:
         role = "listing" if area.is_listing else _ROLES.get(area.label, "paragraph")
         if role != "authors":
-            return Draft(role, rows_of(area.lines, number, area.box), number, area.box)
+            is_stray = area.score == MISSED_SCORE and len(area.lines) == 1
+            return Draft(role, rows_of(area.lines, number, area.box), number, area.box, is_stray=is_stray)
         # Authors may stand side by side, each above an address.
         lines = [area.lines[index] for index in reading_order([line.box for line in area.lines])]
         return Draft(role, [Row([line], line.box, number, area.box) for line in lines], number, area.box)
@@ -106,7 +42,7 @@ def draft_page(number: int, page: PageContent, units: list[tuple[Area, Area | No
             drafts[-1].caption = draft(caption)
             drafts.append(drafts[-1].caption)
     used = {id(line) for unit in units for area in unit if area for line in area.lines}
-    furniture = [line for line in page.lines if id(line) not in used]
+    furniture = [line for line in page.lines if id(line) not in used] + page.watermarks
     return drafts + [Draft("furniture", rows_of([line], number, line.box), number, line.box) for line in furniture]
 
 
@@ -125,7 +61,7 @@ def join_broken(drafts: list[Draft]) -> list[Draft]:
             last.rows += draft.rows
             continue
         kept.append(draft)
-        last = last if draft.role in _ASIDES else draft
+        last = last if draft.role in _ASIDES or draft.is_stray else draft
     return kept
 
 

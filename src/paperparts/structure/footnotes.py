@@ -5,7 +5,8 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from paperparts.core.document import Block, Span
+from paperparts.core.document import Block, Span, SpanStyle
+from paperparts.core.raised import levelled
 
 _SYMBOLS = "*∗†‡§¶⋆"
 _MARK = re.compile(rf"[{_SYMBOLS}]+|\d{{1,3}}(?=\. ?[^\W\d]| [A-Z])")
@@ -23,11 +24,13 @@ def link_footnotes(blocks: list[Block]) -> list[Block]:
     return [_linked(block, waiting) if block.role in _MARKED_ROLES else block for block in blocks]
 
 
-def without_marks(block: Block) -> str:
-    text = block.text
-    for span in reversed(block.spans):
-        text = text[: span.start] + text[span.end :] if span.style == "note" else text
-    return text.strip()
+def without_marks(block: Block, *also: SpanStyle) -> str:
+    """Its text without the marks of footnotes, what is struck out, and the spans of these styles."""
+    characters = list(block.text)
+    for span in block.spans:
+        if span.style in ("note", "struck", *also):
+            characters[span.start : span.end] = [""] * (span.end - span.start)
+    return re.sub("  +", " ", "".join(characters)).strip()
 
 
 def _mark_of(note: Block) -> str | None:
@@ -35,7 +38,7 @@ def _mark_of(note: Block) -> str | None:
         (span for span in note.spans if span.start == 0 and span.style == "superscript" and span.end <= 3), None
     )
     match = _MARK.match(note.text)
-    return note.text[: raised.end] if raised else match[0] if match else None
+    return levelled(note.text[: raised.end]) if raised else match[0] if match else None
 
 
 def _plain(mark: str) -> str:
@@ -44,13 +47,11 @@ def _plain(mark: str) -> str:
 
 def _linked(block: Block, waiting: dict[int, dict[str, str]]) -> Block:
     notes = [waiting[place.page] for place in block.regions if waiting[place.page]]
-    spans = []
+    spans, text = [], levelled(block.text) if notes else ""
     for span in block.spans if notes else ():
-        marks = list(_ONE_MARK.finditer(block.text, span.start, span.end)) if span.style == "superscript" else []
+        marks = list(_ONE_MARK.finditer(text, span.start, span.end)) if span.style == "superscript" else []
         # In prose, a list of numbers cites references, and a number after a digit or a unit is a power.
-        is_power = (
-            re.search(r"(\b\d{1,3}|\b[a-zA-Z]{1,2})$", block.text[max(span.start - 5, 0) : span.start]) is not None
-        )
+        is_power = re.search(r"(\b\d{1,3}|\b[a-zA-Z]{1,2})$", text[max(span.start - 5, 0) : span.start]) is not None
         for mark in marks if block.role == "authors" or (len(marks) == 1 and not is_power) else ():
             if on_page := next((each for each in notes if _plain(mark[0]) in each), None):
                 # Several authors share a note; prose refers to each once.

@@ -4,16 +4,21 @@ import re
 from itertools import dropwhile, takewhile
 
 from paperparts.core.page import Line, Style
+from paperparts.core.writing import HANGUL, UNSPACED
 from paperparts.structure.drafts import Draft
 
 _TITLE_SIZE = 0.6  # of the largest heading on its page
 _FRONT_PAGES = 3  # a cover sheet or two may come first
-_ABSTRACT = re.compile(r"(?i)(a ?b ?s ?t ?r ?a ?c ?t|summary)\b[\s.:—–-]*")
+ABSTRACT = re.compile(
+    r"(?i)[\[【]?(?:(?P<abstract>a ?b ?s ?t ?r ?a ?c ?t\b|аннотация\b|摘 ?要|תקציר|ملخص)|"
+    r"(summary|resum[eo]n?|résumé|zusammenfassung|анотація|概要|要旨|요 ?약|초 ?록|الملخص|چکیده)\b)[\]】]?[\s.:：—–-]*"
+)
 _ABSTRACT_PART = re.compile(
     r"(?i)(background|objectives?|aims?|purpose|methods?|design|results|findings|conclusions?)\b"
 )
 _KEYWORDS = re.compile(
-    r"(?i)(key ?words?|index terms|subjects?|ccs concepts|pacs|msc|citation|editor|copyright|received)\b|©"
+    r"(?i)(key ?words?|index terms|subjects?|ccs concepts|pacs|msc|citation|editor|copyright|received)\b|©|"
+    r"[\[【]?(ключев|palabras|palavras|mots.cl|关键词|關鍵詞|キーワード|주제어|키워드|מילות מפתח|الكلمات)"
 )
 _SHORTEST_ABSTRACT = 200  # characters, for one that is not headed
 _NOT_A_NAME = re.compile(
@@ -21,7 +26,8 @@ _NOT_A_NAME = re.compile(
     r"academy|research|inc\b|ltd|corporation|group\b|scien|engineer|technolog|member|fellow|ieee|editor|correspond|e-?mail)"
 )
 _PARTICLES = frozenset("van von der den de del della di da dos du la le el al bin ter ten y".split())
-_NAME_SEPARATORS = re.compile(r"[,;·•|&*∗†‡§¶⋆♠♣♦♢♡♥\ufffd]|\b(?:and|AND)\b| {2}")
+_NAME_SEPARATORS = re.compile(r"[,;·•|&*∗†‡§¶⋆♠♣♦♢♡♥✉，、；،\ufffc\ufffd]|\b(?:and|AND)\b| {2}")
+_UNSPACED_NAME = range(2, 7)  # characters
 _WIDE_GAP = 0.75  # ems
 
 
@@ -59,7 +65,7 @@ def author_block(drafts: list[Draft]) -> Draft | None:
 
 def abstract_text(paragraphs: list[str]) -> str | None:
     text = "\n\n".join(paragraphs)
-    heading = _ABSTRACT.match(text)
+    heading = ABSTRACT.match(text)
     return (text[heading.end() :] if heading else text) or None
 
 
@@ -98,8 +104,16 @@ def _parted(line: Line) -> str:
 
 def _is_name(text: str) -> bool:
     words = text.split()
-    capitalised = all(word.lstrip("(")[:1].isupper() or word.partition("-")[0] in _PARTICLES for word in words)
+    if UNSPACED.match(text) or HANGUL.match(text):
+        return len("".join(words)) in _UNSPACED_NAME and text.replace(" ", "").isalpha()
+    capitalised = all(_is_capitalised(word) or word.partition("-")[0] in _PARTICLES for word in words)
     return 2 <= len(words) <= 5 and capitalised and not _NOT_A_NAME.search(text)
+
+
+def _is_capitalised(word: str) -> bool:
+    """As every word is in a script that has no capitals."""
+    first = word.lstrip("(")[:1]
+    return first.isalpha() and not first.islower()
 
 
 def _abstract(front: list[Draft]) -> list[Draft]:
@@ -134,7 +148,7 @@ def _unheaded_abstract(front: list[Draft]) -> list[Draft]:
 
 
 def _is_abstract_heading(draft: Draft) -> bool:
-    match = _ABSTRACT.match(draft.opening)
+    match = ABSTRACT.match(draft.opening)
     return match is not None and (draft.role == "paragraph" or match.end() == len(draft.opening))
 
 

@@ -3,24 +3,40 @@
 import re
 from itertools import groupby, pairwise
 
-from paperparts.core.document import BULLET
+from paperparts.core.document import BULLET, ENUMERATOR
 from paperparts.structure.drafts import Draft, Row
 
-ENUMERATOR = re.compile(r"(\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4}|[A-Z]{1,2}\d)[.)]|\[\d{1,3}\])\s")
 _ENTRY_NUMBER = re.compile(r"[\[(]?(\d{1,3})(?:[\])]|\.(?!\d)|\s(?=[A-Z]))")
 _AUTHOR = re.compile(r"[^\W\d][\w’-]+,? [A-Z]{1,3}\b|[A-Z]\. ")
+_PAGE_NUMBER = re.compile(r"(?:(?P<leader>(?: ?[.·…]){3,}) ?| )(?P<page>\d{1,4}|[ivx]{1,5})$")
+_CONTENTS_ROWS = 0.6  # the share of a list's rows that end with a page's number
 _HANG = 0.4  # ems
 
 
 def split_items(draft: Draft) -> list[Draft]:
     if draft.role not in ("list_item", "reference"):
         return [draft]
-    starts = _item_starts(draft.rows) if draft.role == "list_item" else _entry_starts(draft.rows)
-    groups = [draft.rows[start:end] for start, end in pairwise([*sorted({0, *starts}), len(draft.rows)])]
-    items = [Draft(draft.role, rows, rows[0].page, rows[0].box) for rows in groups]
+    pointers = [index + 1 for index, row in enumerate(draft.rows) if _points_to_page(row)]
+    is_contents = draft.role == "list_item" and len(pointers) >= max(2, _CONTENTS_ROWS * len(draft.rows))
+    if is_contents:
+        starts = pointers
+    else:
+        starts = _item_starts(draft.rows) if draft.role == "list_item" else _entry_starts(draft.rows)
+    groups = [draft.rows[start:end] for start, end in pairwise(sorted({0, *starts, len(draft.rows)}))]
+    items = [Draft(draft.role, rows, rows[0].page, rows[0].box, is_contents_entry=is_contents) for rows in groups]
     if draft.role == "list_item":
         _set_levels(items)
     return items
+
+
+def with_one_leader(entry: str) -> str:
+    """An entry of a table of contents, with an ellipsis in place of its dots."""
+    return _PAGE_NUMBER.sub(r" … \g<page>", entry)
+
+
+def _points_to_page(row: Row) -> bool:
+    number = _PAGE_NUMBER.search(row.text) if row.text[-1] in "0123456789ivx" else None
+    return number is not None and (bool(number["leader"]) or row.lines[-1].text == number["page"])
 
 
 def _item_starts(rows: list[Row]) -> list[int]:

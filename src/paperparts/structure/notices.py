@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from paperparts.core.document import Block, Figure, Notice
+from paperparts.core.geometry import Box
 from paperparts.core.numbering import caption_prefix
 from paperparts.core.page import PageContent
 from paperparts.structure.mentions import Mentions
 
-_UNREADABLE_SHARE = 0.03  # of a page's characters
 _LEGIBLE = 0.9  # OCR's confidence
 _LONGEST_GAP = 20
 _ELSEWHERE = re.compile(r"S[.-]?\d|Sup|E\d")  # supplements come as files of their own
@@ -20,6 +20,7 @@ def find_notices(
 ) -> list[Notice]:
     notices = [
         *_unread_pages(pages),
+        *_hidden_text(pages),
         *_unpaired(blocks, figures),
         *_gaps(figures),
         *_dangling_mentions(mentions, figures),
@@ -43,16 +44,31 @@ def _unread_pages(pages: list[PageContent]) -> Iterator[Notice]:
         elif page.confidence < _LEGIBLE:
             message = f"OCR is unsure of page {number + 1}: it is blurred, or in a script that OCR does not know"
             yield Notice("unreadable_text", message, number)
-        elif (unknown := text.count("\ufffd")) > _UNREADABLE_SHARE * len(text):
-            yield Notice(
-                "unreadable_text", f"page {number + 1} has {unknown} characters that its fonts do not name", number
+        elif unknown := text.count("\ufffd"):
+            box = page.to_displayed(Box.around(line.box for line in page.lines if "\ufffd" in line.text))
+            message = (
+                f"page {number + 1} has {_characters(unknown)} that neither font nor shape identifies, given as \ufffd"
             )
+            yield Notice("unreadable_text", message, number, box)
         elif len(text) > 500 and sum(map(str.isalnum, text)) < 0.3 * len(text):
             yield Notice(
                 "unreadable_text",
                 f"the text of page {number + 1} is mostly symbols; its fonts may be scrambled",
                 number,
             )
+
+
+def _hidden_text(pages: list[PageContent]) -> Iterator[Notice]:
+    for number, page in enumerate(pages):
+        for each in page.hidden:
+            third = int(3 * (each.box.y0 + each.box.y1) / 2 / page.displayed_size[1])
+            where = f"{('at the top', 'in the middle', 'at the foot')[min(max(third, 0), 2)]} of page {number + 1}"
+            message = f"text {where} is {each.cause}, and was left out ({_characters(each.characters)})"
+            yield Notice("hidden_text", message, number, each.box)
+
+
+def _characters(count: int) -> str:
+    return f"{count} character{'s' * (count != 1)}"
 
 
 def _unpaired(blocks: list[Block], figures: list[Figure]) -> Iterator[Notice]:

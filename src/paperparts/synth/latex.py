@@ -79,11 +79,16 @@ def _check_inputs(folder: Path) -> None:
             raise LatexError(f"the document reads {name}, which is outside its folder and TeX's own")
 
 
+def kpsewhich(question: str) -> str:
+    """What TeX says of a file or a variable."""
+    command = [_program("kpsewhich"), question]
+    return subprocess.run(command, env=_ENVIRONMENT, capture_output=True, text=True, check=True).stdout.strip()
+
+
 @cache
 def _tex_folders() -> tuple[str, ...]:
-    command = [_program("kpsewhich"), "-expand-braces=$TEXMF:$TEXMFCNF:$SELFAUTOPARENT/texmf.cnf"]
-    listed = subprocess.run(command, env=_ENVIRONMENT, capture_output=True, text=True, check=True).stdout
-    paths = {os.path.normpath(path.lstrip("!")) for path in listed.strip().split(os.pathsep)}
+    listed = kpsewhich("-expand-braces=$TEXMF:$TEXMFCNF:$SELFAUTOPARENT/texmf.cnf")
+    paths = {os.path.normpath(path.lstrip("!")) for path in listed.split(os.pathsep)}
     return tuple(path if path.endswith(".cnf") else f"{path}/" for path in paths if "texmf" in path or "web2c" in path)
 
 

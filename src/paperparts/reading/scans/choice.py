@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from paperparts.core.geometry import as_array
 from paperparts.core.page import PageContent, zoom_of
-from paperparts.reading.content import STAMP_LENGTH, foreign_letters, is_page_sized
+from paperparts.reading.content import foreign_letters, is_page_sized
+from paperparts.reading.ocr_layer import STAMP_LENGTH
 from paperparts.reading.paper import OpenPaper
 from paperparts.reading.scans.doubt import has_text
 from paperparts.reading.scans.ink import SCALE

@@ -4,7 +4,8 @@ from collections import Counter
 
 from paperparts.core.numbering import caption_prefix
 from paperparts.core.page import PageContent
-from paperparts.reading.content import STAMP_LENGTH, foreign_letters
+from paperparts.reading.content import foreign_letters
+from paperparts.reading.ocr_layer import STAMP_LENGTH
 
 _COMMONEST = "etaoinsrETAOINSR"  # over half the letters of any language in the Latin script
 _SCRAMBLED = 0.3  # their share of a page's letters and signs

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from paperparts.core.arrays import Floats, Ints, Mask, changes
 from paperparts.core.page import PageContent, Style
 from paperparts.reading.fonts import Font
-from paperparts.reading.glyphs import GLYPH, Glyphs, GlyphTable
+from paperparts.reading.glyph_table import GLYPH, Glyphs, GlyphTable
 from paperparts.reading.scans.characters import Characters
 
 # Heights and distances are in ems.
@@ -25,7 +25,7 @@ _BOLD = 1.27  # times the page's usual weight
 _ITALIC = 0.08  # slant
 _SAME_SIZE = 0.05  # as a share
 _FONTS = [
-    Font(name, style, {}, {}) for name, style in (("plain", Style(0)), ("bold", Style.BOLD), ("italic", Style.ITALIC))
+    Font(name, style, {}) for name, style in (("plain", Style(0)), ("bold", Style.BOLD), ("italic", Style.ITALIC))
 ]
 
 

@@ -80,7 +80,7 @@ def _cells_of(part: Draft, page: PageContent, joiner: Joiner) -> list[Cell]:
         )
         for number, row in enumerate(rows)
         for slot in row.slots
-        for text, spans in [joiner.join(rows_of(slot.lines, part.page, slot.box))]
+        for text, spans, _ in [joiner.join(rows_of(slot.lines, part.page, slot.box))]
     ]
 
 

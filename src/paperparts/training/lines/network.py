@@ -1,16 +1,14 @@
 """The line model: a graph network in which each token hears from its neighbours on the page."""
 
 import json
-import logging
-import warnings
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
-from paperparts.core.files import write_whole
 from paperparts.layout.features import FEATURE_VERSION
 from paperparts.layout.neighbours import LINKED_SIDES, Side
+from paperparts.training.export import export_onnx
 
 _MESSAGE_WIDTH = 24
 # These sides reach twice as far in each layer, so a line deep in a list still hears of its bullet.
@@ -70,23 +68,9 @@ class _Probabilities(nn.Module):
 
 
 def export(network: LineNetwork, classes: list[str], path: Path) -> None:
-    example = torch.zeros(5, len(network.shown)), torch.zeros(5, len(Side), dtype=torch.int64)
-    tokens = torch.export.Dim("tokens")
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it lists the operators of packages that are absent
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
-            _Probabilities(network).eval(),
-            example,
-            input_names=["features", "neighbours"],
-            output_names=["classes", "links"],
-            dynamic_shapes=({0: tokens}, {0: tokens}),
-            verbose=False,
-        )
-    assert program is not None
-    model = program.model_proto
-    graph = model.graph
-    for item in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
-        del item.metadata_props[:]  # stack traces, with the paths of the machine that trained it
-    for key, value in (("paperparts_features", FEATURE_VERSION), ("paperparts_classes", json.dumps(classes))):
-        model.metadata_props.add(key=key, value=value)
-    write_whole(path, model.SerializeToString())
+    example = {
+        "features": torch.zeros(5, len(network.shown)),
+        "neighbours": torch.zeros(5, len(Side), dtype=torch.int64),
+    }
+    metadata = {"paperparts_features": FEATURE_VERSION, "paperparts_classes": json.dumps(classes)}
+    export_onnx(_Probabilities(network), example, ["classes", "links"], metadata, path)

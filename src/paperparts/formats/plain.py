@@ -1,0 +1,17 @@
+"""Text with spans as plain text that keeps their meaning: `$LaTeX$`, `~~struck out~~` and `[picture]`."""
+
+from paperparts.core.document import Span
+
+
+def plain_text(text: str, spans: list[Span], start: int = 0, end: int | None = None) -> str:
+    """Of the characters from `start` up to `end`."""
+    characters = list(text)
+    for span in spans:
+        if span.latex or span.style == "picture":
+            characters[span.start : span.end] = [""] * (span.end - span.start)
+            characters[span.start] = f"${span.latex}$" if span.latex else "[picture]"
+    for span in spans:
+        if span.style == "struck":
+            characters[span.start] = "~~" + characters[span.start]
+            characters[span.end - 1] += "~~"
+    return "".join(characters[start:end])
