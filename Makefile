@@ -7,7 +7,7 @@ TEX_FILES := lmodern.sty ptmr8t.tfm lineno.sty booktabs.sty epsf.sty IEEEtran.cl
 # Pinned as a pair, since each torchvision works with one torch only.
 TORCH := torch==2.14.1 torchvision==0.29.1
 
-.PHONY: demo schema test tex tokenizers weights wheel
+.PHONY: demo glyphs schema test tex tokenizers weights wheel words
 
 demo: .venv/default
 	$(BIN)/paperparts parse examples/paper.pdf --out out
@@ -36,6 +36,15 @@ weights: .venv/dev tex
 	cp build/lines/lines.onnx src/paperparts/layout/lines.onnx
 	$(BIN)/paperparts train lines --preset scans --out build/scans
 	cp build/scans/lines.onnx src/paperparts/layout/scans.onnx
+
+# It learns from the fonts that TeX Live has; docs/text.md names the packages of the shipped weights.
+glyphs: .venv/dev tex
+	$(BIN)/paperparts train glyphs --out build/glyphs
+	cp build/glyphs/glyphs.onnx src/paperparts/reading/shapes/glyphs.onnx
+
+# ARTICLES is a tar file or a folder of JATS XML.
+words: .venv/default
+	$(BIN)/paperparts train words $(ARTICLES) --out src/paperparts/core/words.txt.gz
 
 # PAPERS is a folder of real PDFs. Tokens are tied to their weights, so a released model is never replaced.
 FIGURES := --data build/figures/real --data build/figures/made

@@ -1,5 +1,6 @@
-"""Copy a labelled set, with the objects of every page drawn in a random order."""
+"""Copy a labelled set, with the objects of every page drawn in a random order: graphics first, or they would hide text."""
 
+import ctypes
 import random
 import shutil
 from pathlib import Path
@@ -16,7 +17,12 @@ def shuffled_copy(labels: Path, out: Path) -> Path:
             objects = list(page.get_objects(max_depth=1))
             for each in objects:
                 page.remove_obj(each)
-            for each in dice.sample(objects, len(objects)):
+                colour = [ctypes.c_uint() for _ in range(4)]  # PDFium writes back no colour but an RGB one
+                if pypdfium2.raw.FPDFPageObj_GetFillColor(each, *colour):
+                    pypdfium2.raw.FPDFPageObj_SetFillColor(each, *(channel.value for channel in colour))
+            for each in sorted(
+                dice.sample(objects, len(objects)), key=lambda each: each.type == pypdfium2.raw.FPDF_PAGEOBJ_TEXT
+            ):
                 page.insert_obj(each)
             page.gen_content()
         document.save(out / path.name)

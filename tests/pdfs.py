@@ -22,17 +22,17 @@ def stream(content, entries=""):
     return f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream"
 
 
-def build(*pages, page_entries="", fonts="", xobjects="", objects=(), trailer=""):
+def build(*pages, page_entries="", fonts="", xobjects="", objects=(), trailer="", resources="", catalog=""):
     """`objects` are numbered from 3, for `fonts`, `xobjects` and `trailer` to refer to."""
     standard = " ".join(
         f"/{key} << /Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding >>"
         for key, name in FONTS.items()
     )
-    resources = f"/Resources << /Font << {standard} {fonts} >> /XObject << {xobjects} >> >>"
+    resources = f"/Resources << /Font << {standard} {fonts} >> /XObject << {xobjects} >> {resources} >>"
     first_page = 3 + len(objects)
     kids = " ".join(f"{first_page + 2 * index} 0 R" for index in range(len(pages)))
     bodies = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 612 {HEIGHT}] >>",
         *objects,
     ]
@@ -56,6 +56,44 @@ def build(*pages, page_entries="", fonts="", xobjects="", objects=(), trailer=""
 def read(*pages, **options):
     with Pdf(build(*pages, **options)) as pdf:
         return pdf.content(0)
+
+
+def to_unicode(claims):
+    """A font's map from codes to the characters that it claims for them."""
+    pairs = " ".join(f"<{code:02x}> <{target.encode('utf-16-be').hex()}>" for code, target in claims.items())
+    cmap = "begincmap 1 begincodespacerange <00> <ff> endcodespacerange "
+    return stream(cmap + f"{len(claims)} beginbfchar {pairs} endbfchar endcmap")
+
+
+def coded(x, y, codes, size=10, font="F"):
+    return f"BT /{font} {size} Tf 1 0 0 1 {x} {HEIGHT - y} Tm <{bytes(codes).hex()}> Tj ET\n"
+
+
+class AnyScript:
+    """A font that claims any characters, each half an em wide, or a whole one if it is an ideograph."""
+
+    def __init__(self):
+        self.codes = {" ": 32}
+
+    def rows(self, x, y, *lines, size=10, right_to_left=False):
+        """`lines` are in the order in which they stand on the page. `x` is their start."""
+        content = ""
+        for number, line in enumerate(lines):
+            codes = [self.codes.setdefault(each, self._free()) for each in line]
+            left = x - right_to_left * size * len(line) / 2
+            content += coded(left, y + 1.4 * size * number, codes, size)
+        return content
+
+    def _free(self):
+        return next(code for code in range(33, 256) if code not in self.codes.values())
+
+    @property
+    def options(self):
+        claims = {code: character for character, code in self.codes.items()}
+        widths = " ".join("1000" if "\u2e80" < claims.get(code, "") < "\uffa0" else "500" for code in range(256))
+        encoding = f"/Encoding << /Differences [33 {'/H ' * 223}] >> /FirstChar 0 /LastChar 255 /Widths [{widths}]"
+        font = f"/F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Narrow {encoding} /ToUnicode 3 0 R >>"
+        return {"objects": [to_unicode(claims)], "fonts": font}
 
 
 def locked():

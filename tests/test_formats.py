@@ -3,14 +3,19 @@ import os
 import re
 import shutil
 import subprocess
+from html import unescape
 from itertools import pairwise
 
+import cmarkgfm
 import pytest
 from docling_core.types.doc import DoclingDocument
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from msgspec.structs import replace
+from papers import document_of
+from pdfs import rule, text
 from PIL import Image
 from pycocotools.coco import COCO
 
@@ -19,10 +24,13 @@ from paperparts.core.document import Block, Cell, Place, Span
 from paperparts.core.errors import InputError
 from paperparts.core.geometry import Box
 from paperparts.formats.coco import read_labelled_papers
+from paperparts.formats.docling import to_docling
 from paperparts.formats.markdown import block_markdown
+from paperparts.formats.markdown_inline import safe_latex
 from paperparts.reading.pdf import Pdf
 
 PLACE = Place(0, Box(0, 0, 1, 1))
+DOCLING = "paper/document.docling.json"
 HOSTILE = "<script>alert(1)</script> [a](b) ![c](d) &amp; *e* `f` $g$ | h"
 pieces = st.sampled_from([*"ab1 .:()[]<>*_`\\&#$|~!-+=", "<b>", "&amp;", "1. ", "[2]", "word", "http://x.y"])
 texts = st.lists(pieces, min_size=1, max_size=14).map(lambda parts: " ".join("".join(parts).split())).filter(bool)
@@ -187,10 +195,80 @@ def test_the_class_filter_hides_boxes_in_a_browser(parsed, example_document, tmp
 def test_chunks_keep_every_word_within_sections_and_the_limit(example_document, limit):
     plain = replace(example_document, blocks=[replace(block, spans=[]) for block in example_document.blocks])
     found = paperparts.chunks(plain, max_characters=limit)
+    tables = {name for chunk in found if chunk.blocks[0].startswith("table") for name in chunk.blocks}
     wanted = [block for block in plain.blocks if block.role not in ("heading", "furniture", "reference")]
-    assert " ".join(chunk.text for chunk in found).split() == " ".join(block.text for block in wanted).split()
+    prose = " ".join(chunk.text for chunk in found if not tables & set(chunk.blocks))
+    assert prose.split() == " ".join(block.text for block in wanted if block.id not in tables).split()
+    assert {word for block in wanted for word in block.text.split()} <= {w for each in found for w in each.text.split()}
     assert all(len(chunk.text) <= limit and chunk.regions for chunk in found)
     assert any(len(chunk.sections) == 2 for chunk in found)
+
+
+def test_each_chunk_of_a_table_has_its_header_its_caption_and_its_empty_cells():
+    table = text(72, 120, "Plot") + text(150, 120, "Spring") + text(230, 120, "Autumn") + rule(72, 124, 270, 124)
+    for row in range(12):
+        table += text(72, 136 + 12 * row, f"Plot{row}") + text(230 if row % 2 else 150, 136 + 12 * row, "1.5")
+    document = document_of([("Caption", text(72, 100, "Table 1: Water held.")), ("Table", table)])
+    found = [chunk.text.split("\n") for chunk in paperparts.chunks(document, max_characters=100)]
+    assert len(found) > 1
+    assert {(lines[0], lines[-1]) for lines in found} == {("Plot\tSpring\tAutumn", "Table 1: Water held.")}
+    rows = [f"Plot{row}\t\t1.5" if row % 2 else f"Plot{row}\t1.5\t" for row in range(12)]
+    assert [row for lines in found for row in lines[1:-2]] == rows == document.blocks[0].text.split("\n")[1:]
+
+
+def test_docling_has_markers_once_latex_pictures_and_the_characters_of_each_region(parsed, example_document):
+    assert all(item.image.pil_image.width > 100 for item in DoclingDocument.load_from_json(parsed / DOCLING).pictures)
+    places = [PLACE, Place(1, PLACE.box)]
+    blocks = [
+        Block(id="a", role="list_item", level=1, text="• one", regions=[PLACE]),
+        Block(id="b", role="list_item", level=2, text="2. two", regions=[PLACE]),
+        Block(
+            id="c", role="paragraph", text="Let xi be so", spans=[Span(4, 6, "math", "x_i")], regions=places, breaks=[7]
+        ),
+    ]
+    loaded = DoclingDocument.model_validate_json(to_docling(replace(example_document, blocks=blocks), {}, 72))
+    assert [(item.marker, item.text, item.enumerated) for item in loaded.texts[:2]] == [
+        ("•", "one", False),
+        ("2.", "two", True),
+    ]
+    assert [loaded.texts[2].text[slice(*each.charspan)] for each in loaded.texts[2].prov] == ["Let $x_i$ ", "be so"]
+
+
+FORMULAS = [
+    r"x\in\{0,1\}",
+    r"\mathbf{x}_i",
+    r"\mathbf{y}_{j}",
+    r"a_{1}^{*}+b^{*}",
+    r"\|v\|_2<|u|",
+    r"[0,1](t)_k",
+    r"f\,(x)",
+    r"50\%",
+]
+
+
+def github_formulas(markdown):
+    """GitHub reads the Markdown with cmark-gfm, and then takes the formulas from the text that is left."""
+    shown = cmarkgfm.github_flavored_markdown_to_html(markdown)
+    found = re.findall(r"(?s)\$\$(.*?)\$\$|\$(?:<code>)?(.*?)(?:</code>)?\$", shown)
+    assert not re.search("<(?!/?(p|code)>)", shown)
+    return [unescape(display or inline).strip() for display, inline in found]
+
+
+@given(st.lists(st.sampled_from(FORMULAS), min_size=1, max_size=4))
+def test_markdown_readers_keep_inline_formulas(formulas):
+    spans = [Span(6 * place, 6 * place + 1, "math", latex) for place, latex in enumerate(formulas)]
+    block = Block(id="b", role="paragraph", text="x and " * len(formulas), spans=spans, regions=[PLACE])
+    markdown = block_markdown(block, None, {})
+    assert github_formulas(markdown) == list(map(safe_latex, formulas))
+    tokens = MarkdownIt().use(dollarmath_plugin).parseInline(markdown)[0].children
+    assert [each.content.strip("`") for each in tokens if each.type == "math_inline"] == list(map(safe_latex, formulas))
+
+
+def test_markdown_readers_keep_the_rows_of_a_display():
+    latex = "\\begin{gathered}\n\\{a\\}_1 \\\\\n- \\{b\\}_2\n\\end{gathered}"
+    block = Block(id="f", role="formula", text="ab", spans=[Span(0, 2, "math", latex)], regions=[PLACE])
+    (kept,) = github_formulas(block_markdown(block, None, {}))
+    assert kept.split() == r"\begin{gathered} \lbrace a\rbrace _ 1 \cr {}- \lbrace b\rbrace _ 2 \end{gathered}".split()
 
 
 def test_a_notebook_shows_the_title_and_the_captions(example_document):

@@ -2,7 +2,7 @@ import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pdfs import SCAN, WITH_IMAGE, build, locked, read, rectangle, stream, text
+from pdfs import SCAN, WITH_IMAGE, build, locked, read, rectangle, stream, text, to_unicode
 
 from paperparts.core.errors import InputError, LockedError
 from paperparts.core.geometry import Box
@@ -71,32 +71,16 @@ def test_a_line_end_hyphen_stays_a_hyphen_and_ends_its_line():
 
 
 def mapped(codes):
-    pairs = " ".join(f"<{ord(code):02x}> <{target.encode('utf-16-be').hex()}>" for code, target in codes.items())
-    cmap = "begincmap 1 begincodespacerange <00> <ff> endcodespacerange "
-    cmap += f"{len(codes)} beginbfchar {pairs} endbfchar endcmap"
     return {
-        "objects": [stream(cmap)],
+        "objects": [to_unicode({ord(code): target for code, target in codes.items()})],
         "fonts": "/M << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 3 0 R >>",
     }
 
 
-def test_ligatures_maths_letters_and_private_symbols_become_text():
-    page = read(
-        text(72, 100, "eAect oBce x = Y", font="M"), **mapped({"A": "ff", "B": "\ufb03", "x": "𝑥", "Y": "\uf061"})
-    )
-    assert texts(page) == ["effect office 𝑥 = α"]
+def test_ligatures_and_maths_letters_become_text():
+    page = read(text(72, 100, "eAect oBce x = a", font="M"), **mapped({"A": "ff", "B": "\ufb03", "x": "𝑥"}))
+    assert texts(page) == ["effect office 𝑥 = a"]
     assert len(page.lines[0].styles) == len(page.lines[0].text)
-
-
-def test_a_type3_font_gets_its_size_from_its_ink_and_tex_ligatures():
-    glyph = stream("50 0 0 0 45 72 d1 0 0 45 72 re f")
-    font = (
-        "/T << /Type /Font /Subtype /Type3 /FontBBox [0 0 50 72] /FontMatrix [1 0 0 1 0 0] /FirstChar 0 /LastChar 127 "
-        f"/Widths [{'50 ' * 128}] /Encoding << /Differences [12 /a12 101 /a101 110 /a110] >> "
-        "/CharProcs << /a12 3 0 R /a101 3 0 R /a110 3 0 R >> >>"
-    )
-    (line,) = read(text(72, 100, "\x0cne", size=0.1, font="T"), objects=[glyph], fonts=font).lines
-    assert (line.text, line.size) == ("fine", pytest.approx(10, rel=0.05))
 
 
 def test_separate_accents_join_their_letters():

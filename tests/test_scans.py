@@ -156,7 +156,7 @@ def test_an_ocr_layer_keeps_its_words_and_gains_the_pictures(order):
     assert Box.around(graphic.box for graphic in page.graphics) == pytest.approx((100, 200, 300, 350), abs=1.5)
 
 
-@pytest.mark.parametrize(("first", "source"), [("0061", "pdf"), ("0024", "ocr"), ("E000", "ocr"), ("0430", "pdf")])
+@pytest.mark.parametrize(("first", "source"), [("0061", "pdf"), ("0024", "ocr"), ("E000", "pdf"), ("0430", "pdf")])
 def test_a_scrambled_text_layer_is_replaced_but_another_script_is_not(first, source):
     ranges = f"1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <61> <7A> <{first}> endbfrange"
     font = "/X << /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /ToUnicode 3 0 R >>"
@@ -250,3 +250,42 @@ def test_worn_pages_for_training_need_no_ocr_and_keep_their_lines(example, witho
         for line in page.lines
     ]
     assert worn.is_scan and np.mean(found) > 0.85
+
+
+def layer(lines):
+    return rows(72, 100, *lines, font="R", size=11).replace(" Tf ", " Tf 3 Tr ")
+
+
+def test_the_words_of_a_layer_that_overlap_keep_their_letters():
+    x, content = 72, SCAN
+    for word in ("DBSCAN", "requires", "two", "parameters"):
+        content += text(x, 100, word, font="C", more="3 Tr")
+        x += 6 * len(word) - 4
+    with Pdf(scanned(content)) as pdf:
+        assert texts(pdf.content(0)) == ["DBSCAN requires two parameters"]
+
+
+def test_a_poor_layer_is_read_again_unless_ocr_is_off():
+    poor = [line.replace("e", "c").replace("m", "rn") for line in PROSE]
+    with Pdf(scanned(SCAN + layer(poor))) as pdf:
+        (read_again,), (kept,) = read_pages(pdf), read_pages(pdf, ocr="never")
+    assert (read_again.text_source, texts(read_again)) == ("ocr", PROSE)
+    assert (kept.text_source, texts(kept)) == ("ocr_layer", poor)
+
+
+def test_ocr_can_be_forced_or_forbidden(tmp_path):
+    (tmp_path / "text.pdf").write_bytes(build(PAGE))
+    for ocr, source in (("auto", "pdf"), ("always", "ocr")):  # into one folder, so the second must not be skipped
+        assert run("parse", tmp_path / "text.pdf", "--out", tmp_path / "out", "--ocr", ocr).returncode == 0
+        assert paperparts.load(tmp_path / "out/text").pages[0].text_source == source
+    picture().save(tmp_path / "page.png")
+    with pytest.raises(InputError, match="OCR is turned off"):
+        paperparts.parse(tmp_path / "page.png", ocr="never")
+    with pytest.raises(InputError, match="auto, always, never"):
+        paperparts.parse(tmp_path / "page.png", ocr="sometimes")
+
+
+def test_noise_gives_no_text(tmp_path):
+    Image.fromarray(np.random.default_rng(0).integers(256, size=(300, 300), dtype=np.uint8)).save(tmp_path / "a.png")
+    with pytest.raises(InputError, match="no text"):
+        paperparts.parse(tmp_path / "a.png")

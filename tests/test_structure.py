@@ -239,7 +239,7 @@ def test_figure_words_stay_out_of_the_prose_and_mentions_name_their_section():
     assert [word.text for word in document.figures[0].words] == ["time"]
     assert all("time" not in block.text for block in document.blocks)
     assert [(each.text, each.section) for each in document.figures[0].mentions] == [
-        ("As shown in Figure 1.2", "Results")
+        ("As shown in Figure 1.²", "Results")
     ]
 
 

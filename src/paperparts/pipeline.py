@@ -10,6 +10,7 @@ from paperparts.core.document import Document, Figure, Source, Word
 from paperparts.core.errors import NoTextError
 from paperparts.core.files import printable
 from paperparts.core.labels import FLOATS
+from paperparts.core.options import Ocr, check_ocr
 from paperparts.core.page import Area, PageContent
 from paperparts.layout.furniture import with_missed_text
 from paperparts.models import LayoutModel, load_model
@@ -24,21 +25,31 @@ _TIME_FOR_A_SCAN = 0.1  # of a paper's limit, for each page
 
 
 def parse(
-    path: Path | str, *, model: Path | str | None = None, ocr_figures: bool = False, password: str | None = None
+    path: Path | str,
+    *,
+    model: Path | str | None = None,
+    ocr: Ocr = "auto",
+    ocr_figures: bool = False,
+    password: str | None = None,
 ) -> Document:
     """Parse a PDF, an image file or a folder of page images, or raise a PaperpartsError that names why it cannot be.
 
     `model` is a file that `train lines` or `train mdt` wrote; by default, the shipped one.
+    `ocr` says which pages are read from their pixels: those that need it ("auto"), "always" or "never".
     `ocr_figures` also reads the words in raster figures, at about half a CPU-second a figure.
     """
+    check_ocr(ocr)
     with open_paper(Path(path), password) as paper:
-        return parse_open(paper, Path(path), read_metadata(Path(path)), load_model(model), ocr_figures)
+        return parse_open(paper, Path(path), read_metadata(Path(path)), load_model(model), ocr, ocr_figures)
 
 
-def parse_open(paper: OpenPaper, path: Path, known: Metadata, model: LayoutModel, ocr_figures: bool) -> Document:
-    pages = read_pages(paper, before_scan=partial(extend_time_limit, _TIME_FOR_A_SCAN))
+def parse_open(
+    paper: OpenPaper, path: Path, known: Metadata, model: LayoutModel, ocr: Ocr, ocr_figures: bool
+) -> Document:
+    pages = read_pages(paper, ocr=ocr, before_scan=partial(extend_time_limit, _TIME_FOR_A_SCAN))
     if all(page.text_source == "none" for page in pages):
-        raise NoTextError("no text was found on any page: they are blank, pictures, or too blurred to read")
+        cause = "OCR is turned off" if ocr == "never" else "they are blank, pictures, or too blurred to read"
+        raise NoTextError(f"no text was found on any page: {cause}")
     areas = [
         [_trimmed(paper, number, pages[number], area) for area in found]
         for number, found in enumerate(with_missed_text(model.find(paper, pages), pages))

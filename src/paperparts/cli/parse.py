@@ -4,6 +4,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from paperparts.cli.console import progress_bars, report_failures
+from paperparts.core.options import Ocr
 from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS, STATUS_FILE
 from paperparts.corpus.parse_many import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, parse_many
 
@@ -17,6 +18,7 @@ def parse(
     dpi: int = DEFAULT_DPI,
     workers: int | None = None,
     model: Path | None = None,
+    ocr: Ocr = "auto",
     ocr_figures: Annotated[bool, Parameter(negative=())] = False,
     folder_as_paper: Annotated[bool, Parameter(negative=())] = False,
     password: Annotated[str | None, Parameter(env_var="PAPERPARTS_PASSWORD")] = None,
@@ -32,6 +34,7 @@ def parse(
         dpi: Of the figure images, and of the page images for coco.
         workers: Processes. By default, one for each core.
         model: Weights from `train lines` or `train mdt`, in place of the shipped ones.
+        ocr: Which pages are read from their pixels. "auto" takes scans, scrambled text and poor OCR layers.
         ocr_figures: Read the words in raster figures too, at about half a CPU-second a figure.
         folder_as_paper: Take the images in each folder as the pages of one paper, in the order of their names.
         password: For the PDFs that are locked.
@@ -46,6 +49,7 @@ def parse(
             to=to,
             dpi=dpi,
             model=model,
+            ocr=ocr,
             ocr_figures=ocr_figures,
             folder_as_paper=folder_as_paper,
             workers=workers,

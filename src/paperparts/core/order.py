@@ -21,9 +21,12 @@ def reading_order(boxes: Sequence[Box]) -> list[int]:
 def _ordered(boxes: Sequence[Box], group: list[int], depth: int) -> list[int]:
     if len(group) < 2 or depth == 0:
         return group
+    bands = _bands(boxes, group)
+    if len(bands) == len(group):  # nothing stands beside anything
+        return group
     parts = _columns(boxes, group)
-    if len(parts) == 1 or not _stand_side_by_side(boxes, group, parts):
-        parts = _sections(boxes, group)
+    if len(parts) == 1 or not _stand_side_by_side(bands, parts):
+        parts = _sections(boxes, bands)
     if len(parts) == 1:
         return group
     return [index for part in parts for index in _ordered(boxes, part, depth - 1)]
@@ -38,18 +41,18 @@ def _columns(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
     return columns
 
 
-def _stand_side_by_side(boxes: Sequence[Box], group: list[int], columns: list[list[int]]) -> bool:
+def _stand_side_by_side(bands: list[list[int]], columns: list[list[int]]) -> bool:
     """Short lines at the margin and centred formulas leave a channel too, but they take turns down the page."""
     column_of = {index: number for number, column in enumerate(columns) for index in column}
-    paired = {index for band in _bands(boxes, group) if len({column_of[each] for each in band}) > 1 for index in band}
+    paired = {index for band in bands if len({column_of[each] for each in band}) > 1 for index in band}
     return any(sum(index in paired for index in column) > _PAIRED_SHARE * len(column) for column in columns)
 
 
-def _sections(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
+def _sections(boxes: Sequence[Box], bands: list[list[int]]) -> list[list[int]]:
     """Cut at blank rows, except where a gutter runs through: two columns may pause at the same height."""
     sections: list[list[list[int]]] = []  # the bands of each
     section_spans: list[_Span] = []
-    for band in _bands(boxes, group):
+    for band in bands:
         spans = _spans(boxes, [band])
         together = _merged(section_spans + spans)
         if sections and len(together) > 1:
@@ -57,8 +60,12 @@ def _sections(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
             section_spans = together
             continue
         # A centred line above two columns seems to be in one of them, until the other has a line of full width.
-        rest = sections[-1][1:] if sections and len(_spans(boxes, sections[-1][:1])) == 1 else []
-        if rest and len(together := _merged(_spans(boxes, rest) + spans)) > 1:
+        rest = sections[-1][1:] if sections else []
+        if (
+            rest
+            and len(_spans(boxes, sections[-1][:1])) == 1
+            and len(together := _merged(_spans(boxes, rest) + spans)) > 1
+        ):
             sections[-1:] = [sections[-1][:1], [*rest, band]]
             section_spans = together
         else:
@@ -75,11 +82,11 @@ def _bands(boxes: Sequence[Box], group: list[int]) -> list[list[int]]:
     bands: list[list[int]] = []
     bottom = float("-inf")
     for index in group:
-        box = boxes[index]
-        if box.y0 >= bottom:
+        _, y0, _, y1 = boxes[index]
+        if y0 >= bottom:
             bands.append([])
         bands[-1].append(index)
-        bottom = max(bottom, box.y1 - min(box.height / 4, 2.0))  # descenders may reach into the next line
+        bottom = max(bottom, y1 - (y1 - y0) / 4, y1 - 2.0)  # descenders may reach into the next line
     return bands
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from paperparts.core.files import printable
+from paperparts.core.options import Ocr, check_ocr
 from paperparts.corpus.folders import FolderNames, find_inputs, real_path
 from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS, STATUS_FILE, checked_outputs
 from paperparts.corpus.receipts import Receipt
@@ -28,6 +29,7 @@ class Settings:
     outputs: frozenset[str]
     dpi: int
     model: Path | None
+    ocr: Ocr
     ocr_figures: bool
     staging: Path
     password: str | None = field(repr=False)
@@ -47,6 +49,7 @@ def parse_many(
     to: Iterable[str] = DEFAULT_OUTPUTS,
     dpi: int = DEFAULT_DPI,
     model: Path | str | None = None,
+    ocr: Ocr = "auto",
     ocr_figures: bool = False,
     folder_as_paper: bool = False,
     password: str | None = None,
@@ -58,6 +61,7 @@ def parse_many(
 ) -> list[Status]:
     """Parse each paper into a folder under `out`, unless it is there already. A file that fails gets its reason."""
     outputs, limits, out = checked_outputs(to, dpi), Limits(time_limit, memory_limit), Path(out)
+    check_ocr(ocr)
     if model is not None:
         from paperparts.models import load_model
 
@@ -65,7 +69,7 @@ def parse_many(
     paths = find_inputs(map(Path, [inputs] if isinstance(inputs, Path | str) else inputs), folder_as_paper)
     statuses: dict[Path, Status] = {}
     with claim_folder(out) as staging, status_log(out / STATUS_FILE, staging) as record:
-        parse = partial(_parse_into, Settings(outputs, dpi, model, ocr_figures, staging, password))
+        parse = partial(_parse_into, Settings(outputs, dpi, model, ocr, ocr_figures, staging, password))
         names = FolderNames(out)
         jobs = (Job(path, path.absolute(), out.absolute() / names.name_for(path)) for path in paths)
         progress(0, len(paths))

@@ -21,7 +21,7 @@ def parse_into(settings: Settings, job: Job) -> Receipt:
     model, metadata = load_model(settings.model), read_metadata(path)
 
     def recipe(sha256: str) -> Recipe:
-        return Recipe(sha256, metadata, model.sha256, VERSION, settings.dpi, settings.ocr_figures)
+        return Recipe(sha256, metadata, model.sha256, VERSION, settings.dpi, settings.ocr_figures, settings.ocr)
 
     # Before it is opened, so that a finished paper needs no password.
     if (earlier := read_receipt(folder)) and earlier.recipe and earlier.recipe.sha256 == checksum(path):
@@ -29,7 +29,7 @@ def parse_into(settings: Settings, job: Job) -> Receipt:
             return earlier
         outputs |= set(earlier.outputs)  # so that the folder neither loses a file nor mixes two runs
     with open_paper(path, settings.password) as paper, tempfile.TemporaryDirectory(dir=settings.staging) as staging:
-        document = parse_open(paper, path, metadata, model, settings.ocr_figures)
+        document = parse_open(paper, path, metadata, model, settings.ocr, settings.ocr_figures)
         warnings = [warning.message for warning in document.warnings]
         receipt = Receipt(real_path(path), recipe(paper.sha256), sorted(outputs), {}, len(document.pages), warnings)
         if "coco" in outputs:

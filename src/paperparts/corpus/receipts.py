@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from paperparts.core.arxiv import Metadata
 from paperparts.core.errors import InputError
 from paperparts.core.files import read_json, write_whole
+from paperparts.core.options import Ocr
 from paperparts.runs.folders import move_files, remove_files
 
 RECEIPT_FILE = ".paperparts"
@@ -24,6 +25,7 @@ class Recipe(Struct, frozen=True):
     version: str  # of paperparts
     dpi: int
     ocr_figures: bool
+    ocr: Ocr = "auto"
 
 
 class Receipt(Struct, frozen=True):

@@ -38,10 +38,10 @@ def to_docling(document: Document, pictures: Mapping[str, Image.Image], dpi: int
             del lists[block.level or 1 :]
             if len(lists) < (block.level or 1):
                 lists.append(result.add_list_group(parent=last_item if lists else None))
-            number = ENUMERATOR.match(block.text)
-            start = marker.end() if (marker := number or BULLET.match(block.text)) else 0
+            enumerator = ENUMERATOR.match(block.text)
+            start = marker.end() if (marker := enumerator or BULLET.match(block.text)) else 0
             text, sign = plain_text(block.text, block.spans, start), block.text[:start].strip()
-            item = last_item = result.add_list_item(text, bool(number), sign, orig=block.text, parent=lists[-1])
+            item = last_item = result.add_list_item(text, bool(enumerator), sign, orig=block.text, parent=lists[-1])
         elif block.role == "figure":
             item = floats[block.id] = result.add_picture()
         elif block.role == "table":

@@ -74,7 +74,8 @@ CAPTION_START, REFERENCES_HEADING = -2, -1  # columns of those
 _REFERENCES = re.compile(
     r"(?i)([\dIVX]+\.? ?)?(r ?eferences?( and notes| cited| list)?|bibliography|literature( cited)?|works cited|"
     r"r[eé]f[eéê]r[eê]nc[ei]a?s( bibliogr\w+)?|bibliogra(f[ií]a|phie)|literatur(a|verzeichnis)?|"
-    r"(список )?(л[иі]тератур[аыи]|джерел)|[参參] ?考 ?文 ?[献獻]|(引用)?文 ?献|참 ?고 ?문 ?헌|מקורות|المراجع|منابع)[:：]?"
+    r"(список )?(л[иі]тератур[аыи]|джерел)|"
+    r"[参參] ?考 ?文 ?[献獻]|(引用)?文 ?献|참 ?고 ?문 ?헌|מקורות|المراجع|منابع)[:：]?"
 )
 _CHARACTER_CLASSES = ("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789", " ", ".", ",", "()[]")
 _CLASS_OF_CODE = np.array(

@@ -14,7 +14,7 @@ _ALIGNED = 0.15
 
 
 def with_captions_parted(lines: list[Line]) -> list[Line]:
-    firsts = [line for line in lines if line.horizontal and _starts_caption(line.text)]
+    firsts = [line for line in lines if line.horizontal and not line.text[0].islower() and _starts_caption(line.text)]
     for first in firsts:
         for x, top in _second_starts(first, lines):
             lines = _cut_down(lines, first, x, top)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from paperparts.core.geometry import turned
 from paperparts.core.order import reading_order
 from paperparts.core.page import Graphic, GraphicKind, Hidden, Line, PageContent, Style, TextSource
-from paperparts.reading.annotations import read_annotations
+from paperparts.reading.annotations import Annotations
 from paperparts.reading.glyph_table import OBLIQUE
 from paperparts.reading.glyphs import read_glyphs
 from paperparts.reading.graphics import read_graphics, rules_among, without_inline
@@ -21,9 +21,11 @@ from paperparts.reading.visibility import hidden_glyphs, without_layers_off
 from paperparts.reading.watermarks import drawn_watermarks, watermark_glyphs
 
 
-def read_content(page: pypdfium2.PdfPage, recogniser: Recogniser, has_layers_off: bool) -> PageContent:
+def read_content(
+    page: pypdfium2.PdfPage, annotations: Annotations, recogniser: Recogniser, has_layers_off: bool
+) -> PageContent:
     width, height = page.get_size()
-    objects, (links, redactions) = read_objects(page), read_annotations(page)
+    objects, (links, redactions) = read_objects(page), annotations
     glyphs = read_glyphs(page, objects, recogniser)
     is_off = np.zeros(len(objects.handles), dtype=bool)
     if has_layers_off:

@@ -59,7 +59,7 @@ def _in_logical_order(line: Line, in_mirrored_page: bool) -> Line:
         units = [range(*unit.span()) for unit in _UNIT_IN_RIGHT_TO_LEFT.finditer(classes, start, end)]
         order[start:end] = [place for unit in reversed(units) for place in unit]
 
-    characters, places = [], []
+    characters, places = list[str](), list[int]()
     for character, place in zip(_with_brackets_turned([line.text[place] for place in order]), order, strict=True):
         letters = unicodedata.normalize("NFKC", character).strip() if character >= "\ufb1d" else character
         characters += letters.replace(" ", "") if character != " " else " "  # Arabic's joined forms become letters

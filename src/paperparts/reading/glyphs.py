@@ -6,7 +6,7 @@ from pypdfium2 import raw
 
 from paperparts.core.arrays import Floats, Ints, Mask, changes, membership, previous
 from paperparts.core.errors import InputError
-from paperparts.core.geometry import centres
+from paperparts.core.geometry import centres, points_within
 from paperparts.core.page import Style
 from paperparts.reading.calls import address, function, outputs, results
 from paperparts.reading.fonts import Font, read_font
@@ -19,6 +19,7 @@ _LINE_END_HYPHEN = 2  # PDFium's stand-in
 _MARK = 0xFFFE  # in a page's text, for that hyphen and for a character with no code
 _are_spaces = membership([9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x205F, 0x3000, 0xFEFF, 0xF020])
 _THINNEST = 0.1  # points; the box of a space is flatter
+_WIDEST_SIGN, _BEARING = 20, 0.08  # points; ems beside its ink
 MAX_CHARACTERS = 500_000  # on one page; small print has 15,000
 _are_invisible = membership([raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP])
 _NEARLY_BLACK = 70  # of 255, in every channel
@@ -61,22 +62,35 @@ def _read(text: int, count: int, to_display: Floats, objects: PageObjects) -> tu
     markers = indices[codes[indices] == _LINE_END_HYPHEN]
     codes[markers[results("FPDFText_IsHyphen", text, markers) == 1]] = ord("-")
     first = changes(owners)
-    run = np.cumsum(first) - 1
-    runs, fonts = _read_runs(text, indices[first], owners[first], to_display)
-    runs["object"] = objects.index_of(owners[first])
-    table = runs.take(run)
-    table["code"] = codes[indices]
-    table["follows"] = ~first
-    table["spaced"][1:] = ~first[1:] & (np.diff(indices) > 1)
-    table["ink"] = transformed(np.stack([left, bottom, right, top], axis=1)[indices], to_display)
+    places, ink = objects.index_of(owners[first]), np.stack([left, bottom, right, top], axis=1)[indices]
+    ink = transformed(ink, to_display)
     cells = outputs("FPDFText_GetLooseCharBox", text, indices, dtype=np.float32, width=4, struct=True)
-    table["cell"] = transformed(cells, to_display)
+    lost = _lost_signs(objects, places, ink)
+    runs, fonts = _read_runs(objects, np.append(places, lost))
+    table = runs.take(np.append(np.cumsum(first) - 1, len(places) + np.arange(len(lost))))
+    read, recovered = table[: len(indices)], table[len(indices) :]
+    read["code"], read["ink"], read["cell"] = codes[indices], ink, transformed(cells, to_display)
+    read["follows"] = ~first
+    read["spaced"][1:] = ~first[1:] & (np.diff(indices) > 1)
+    recovered["code"], recovered["ink"] = ord(" "), objects.boxes[lost]
+    recovered["cell"] = objects.boxes[lost] + np.outer(recovered["size"], (-_BEARING, 0, _BEARING, 0))
+    indices = np.append(indices, np.zeros(len(lost), int))
 
     _measure_type3(table, fonts)
-    left, top, right, bottom = objects.clips[runs["object"]].take(run, axis=0).T
+    left, top, right, bottom = objects.clips.take(table["object"], axis=0).T
     x, y = centres(table["ink"]).T
     shown = (left <= x) & (x <= right) & (top <= y) & (y <= bottom) & (table["size"] > 0)
     return Glyphs(table, fonts).without(~shown), indices[shown]
+
+
+def _lost_signs(objects: PageObjects, with_characters: Ints, ink: Floats) -> Ints:
+    """Text objects with ink but no character. PDFium drops a sign with the code of a space if it follows a space."""
+    sides = objects.boxes[:, 2:] - objects.boxes[:, :2]
+    is_lost = (objects.kinds == raw.FPDF_PAGEOBJ_TEXT) & (sides[:, 0] > _THINNEST) & (sides[:, 1] > _THINNEST)
+    is_lost[with_characters] = False
+    lost = np.flatnonzero(is_lost & (sides[:, 0] < _WIDEST_SIGN))
+    is_lost[lost[points_within(objects.boxes[lost], centres(ink))[0]] if len(lost) else lost] = False  # a second copy
+    return lost[is_lost[lost]]
 
 
 def _have_own_shapes(table: GlyphTable) -> Mask:
@@ -99,18 +113,18 @@ def _codes(text: int, count: int) -> Ints:
     return codes
 
 
-def _read_runs(text: int, indices: Ints, owners: Ints, to_display: Floats) -> tuple[GlyphTable, list[Font]]:
-    """What all characters of a text object share, read from its first one."""
-    runs = np.zeros(len(indices), GLYPH)
-    matrices = outputs("FPDFText_GetMatrix", text, indices, dtype=np.float32, width=6, struct=True)
-    sizes = results("FPDFText_GetFontSize", text, indices, dtype=float)
-    dx, dy = (matrices[:, :2] @ to_display[:2, :2]).T * np.sign(sizes)
-    area = np.abs(matrices[:, 0] * matrices[:, 3] - matrices[:, 1] * matrices[:, 2])
+def _read_runs(objects: PageObjects, places: Ints) -> tuple[GlyphTable, list[Font]]:
+    """What all characters of each of these text objects share."""
+    runs, owners = np.zeros(len(places), GLYPH), objects.handles[places]
+    runs["object"] = places
+    matrices = objects.matrices(places)
+    sizes = outputs("FPDFTextObj_GetFontSize", owners, dtype=np.float32, width=1)[:, 0]
+    dx, dy = matrices[:, 0, :2].T * np.sign(sizes)
+    area = np.abs(matrices[:, 0, 0] * matrices[:, 1, 1] - matrices[:, 0, 1] * matrices[:, 1, 0])
     runs["size"] = np.abs(sizes) * area / np.maximum(np.hypot(dx, dy), 1e-9)
     turns = np.arctan2(-dy, dx) / (np.pi / 2)
     runs["direction"] = np.where(np.abs(turns - turns.round()) < 0.1, turns.round() % 4, OBLIQUE)
-    origins = outputs("FPDFText_GetCharOrigin", text, indices, dtype=np.float64, width=2)
-    runs["origin"] = transformed(np.hstack([origins, origins]), to_display)
+    runs["origin"] = np.tile(matrices[:, 2, :2], 2)
     runs["invisible"] = _are_invisible(results("FPDFTextObj_GetTextRenderMode", owners))
 
     handles, runs["font"] = np.unique(results("FPDFTextObj_GetFont", owners), return_inverse=True)

@@ -29,11 +29,14 @@ def with_inline_pictures(glyphs: Glyphs, objects: PageObjects, inked: Mask, link
     picture = _side_by_side(objects.boxes[parts], em)
     boxes = unions(objects.boxes[parts], picture)
     found, neighbour = _neighbours(boxes, table, em)
+    if not len(found):
+        return glyphs, parts[:0]
 
     sides, ink = boxes[found, 2:] - boxes[found, :2], table["ink"][neighbour]
     fits = (sides[:, 1] < _TALLEST * em) & (sides[:, 1] > _LOWEST * em) & _are_in_prose(table, neighbour)
     is_drawn = np.bincount(picture, objects.are_filled[parts])[found] > 0
     fits &= ~(is_drawn & (sides[:, 0] < em) & (ink[:, 0] > boxes[found, 0]))  # a bullet
+    found, neighbour, fits = found[fits], neighbour[fits], fits[fits]
     fits[points_within(boxes[found], centres(table["ink"]))[0]] = False  # a background
     fits[points_within(as_array(link.box for link in links), centres(boxes[found]))[1]] = False  # a badge
     found, neighbour = found[fits], neighbour[fits]
@@ -66,13 +69,13 @@ def _side_by_side(boxes: Floats, em: float) -> Ints:
 
 
 def _neighbours(boxes: Floats, glyphs: GlyphTable, em: float) -> tuple[Ints, Ints]:
-    """The pictures that have an upright glyph right beside them, and the largest such glyph, before them if it can be."""
+    """The pictures with an upright glyph right beside them; and the largest such glyph, or else the one before."""
     middles, axes = centres(boxes)[:, 1], glyphs["origin"][:, 1] - _AXIS * glyphs["size"]
     left, right = boxes[:, 0] - _GAP * em, boxes[:, 2] + _GAP * em
     beside = np.stack([left, middles - _OFF_AXIS * em, right, middles + _OFF_AXIS * em], axis=1)
-    picture, edge = points_within(beside, np.stack([glyphs["ink"][:, ::2].ravel(), axes.repeat(2)], axis=1))
-    is_upright = glyphs["direction"][edge // 2] == 0
-    picture, glyph = picture[is_upright], edge[is_upright] // 2
+    near = np.flatnonzero((axes > beside[:, 1].min()) & (axes < beside[:, 3].max()) & (glyphs["direction"] == 0))
+    picture, edge = points_within(beside, np.stack([glyphs["ink"][near, ::2].ravel(), axes[near].repeat(2)], axis=1))
+    glyph = near[edge // 2]
     best = best_per_group(picture, (glyphs["ink"][glyph, 0] > boxes[picture, 0]) / 10 - glyphs["size"][glyph])
     return picture[best], glyph[best]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from paperparts.core.options import Ocr
 from paperparts.core.page import PageContent
 from paperparts.reading.direction import in_reading_direction
 from paperparts.reading.page_files import is_page_image
@@ -17,13 +18,16 @@ def open_paper(path: Path, password: str | None = None) -> OpenPaper:
 
 
 def read_pages(
-    paper: OpenPaper, numbers: Iterable[int] | None = None, before_scan: Callable[[], None] = lambda: None
+    paper: OpenPaper,
+    numbers: Iterable[int] | None = None,
+    ocr: Ocr = "auto",
+    before_scan: Callable[[], None] = lambda: None,
 ) -> list[PageContent]:
     """All of them by default."""
     numbers = range(paper.page_count) if numbers is None else list(numbers)
     pages = {number: paper.content(number) for number in numbers}
-    if doubtful := doubtful_pages(pages):
+    if doubtful := doubtful_pages(pages, ocr):
         from paperparts.reading.scans.choice import read_scans  # OpenCV takes longer to load than most papers to read
 
-        pages |= read_scans(paper, pages, doubtful, before_scan)
+        pages |= read_scans(paper, pages, doubtful, ocr, before_scan)
     return [in_reading_direction(pages[number]) for number in numbers]

@@ -65,6 +65,10 @@ class PageObjects:
         inked[undecided] = _show(_colours("Stroke", self.handles[undecided]))
         return inked
 
+    def matrices(self, places: Ints) -> Floats:
+        """(places, 3, 3): from each one's own space to the displayed page."""
+        return _own_matrices(self.handles[places]) @ self.placements[places]
+
     def marks(self, index: int) -> list[int]:
         """The marked content that an object is in, from the outside in."""
         handle = int(self.handles[index])
@@ -122,9 +126,8 @@ def read_objects(page: pypdfium2.PdfPage) -> PageObjects:
             return PageObjects(*map(np.concatenate, zip(*depths, strict=True)))
         counts = np.maximum(results("FPDFFormObj_CountObjects", handles[forms]), 0)
         total = _within_limit(total + int(counts.sum()))
-        own = outputs("FPDFPageObj_GetMatrix", handles[forms], dtype=np.float32, width=6, struct=True)
         holders, places = np.repeat(forms, counts), ranges(np.zeros_like(counts), counts)
-        placements = np.repeat(_matrices(own) @ placements[forms], counts, axis=0)
+        placements = np.repeat(_own_matrices(handles[forms]) @ placements[forms], counts, axis=0)
         room = np.repeat(room[forms] / (counts + 1), counts)  # a form's objects come between it and the next
         clips, order, parents = clips[holders], order[holders] + room * (places + 1), start + holders
         start += len(handles)
@@ -149,6 +152,10 @@ def _within_limit(objects: int) -> int:
     if objects > MAX_OBJECTS:
         raise InputError(f"it has over {MAX_OBJECTS:,} objects, which is the limit")
     return objects
+
+
+def _own_matrices(handles: Ints) -> Floats:
+    return _matrices(outputs("FPDFPageObj_GetMatrix", handles, dtype=np.float32, width=6, struct=True))
 
 
 def _matrices(coefficients: Floats) -> Floats:

@@ -17,7 +17,7 @@ from paperparts.core.errors import InputError, LockedError
 from paperparts.core.files import read_whole
 from paperparts.core.geometry import Box
 from paperparts.core.page import PageContent
-from paperparts.reading.annotations import read_annotations
+from paperparts.reading.annotations import Annotations, read_annotations
 from paperparts.reading.content import read_content
 from paperparts.reading.drawing import pixels_of
 from paperparts.reading.excerpt import excerpt
@@ -42,6 +42,7 @@ class Pdf(OpenPaper):
         check_whole(data)
         self.sha256 = hashlib.sha256(data).hexdigest()
         self._data, self._recogniser = data, Recogniser()
+        self._read_annotations: dict[int, Annotations] = {}
         self._loaded: tuple[int, pypdfium2.PdfPage] | None = None
         with _PDFIUM:
             self._open, self._loads = partial(_open, data, password), 0
@@ -64,7 +65,7 @@ class Pdf(OpenPaper):
     def content(self, index: int) -> PageContent:
         with self._page(index) as page:
             try:
-                return read_content(page, self._recogniser, self._has_layers_off)
+                return read_content(page, self._annotations(index), self._recogniser, self._has_layers_off)
             except InputError as error:
                 raise InputError(f"page {index + 1}: {error}") from error
 
@@ -81,7 +82,7 @@ class Pdf(OpenPaper):
         with self._page(index) as page:
             pixels = pixels_of(page, window, raw.FPDF_RENDER_LIMITEDIMAGECACHE)
             picture = Image.frombuffer("RGBX", window.size, pixels, "raw", "RGBX", 0, 1).convert("RGB")
-            for box, colour in read_annotations(page).redactions:  # the other annotations are readers' remarks
+            for box, colour in self._annotations(index).redactions:  # the other annotations are readers' remarks
                 ImageDraw.Draw(picture).rectangle(window.to_pixels(box), colour)
             return picture
 
@@ -96,6 +97,12 @@ class Pdf(OpenPaper):
         """The file as PDFium writes it: with its streams compressed."""
         with _PDFIUM:
             return _saved(self._document)
+
+    def _annotations(self, index: int) -> Annotations:
+        if index not in self._read_annotations:
+            with self._page(index) as page:
+                self._read_annotations[index] = read_annotations(page)
+        return self._read_annotations[index]
 
     @contextmanager
     def _page(self, index: int) -> Iterator[pypdfium2.PdfPage]:

@@ -4,8 +4,8 @@ import numpy as np
 
 from paperparts.core.arrays import Floats, Ints, Mask, membership, previous
 from paperparts.core.page import Style
-from paperparts.core.writing import are_unspaced
-from paperparts.reading.glyph_table import GlyphTable
+from paperparts.core.writing import are_right_to_left, are_unspaced
+from paperparts.reading.glyph_table import OBLIQUE, GlyphTable
 
 WORD_GAP = 0.13  # between text objects; within one, PDFium knows the font's own space
 _OVERHANG = 0.08
@@ -20,10 +20,13 @@ def word_starts(glyphs: GlyphTable, gap: Floats) -> tuple[Mask, Floats]:
     """Also each glyph's `gap` to the one before, less any letter-spacing."""
     codes, styles = glyphs["code"], glyphs["style"]
     together = glyphs["follows"] & (glyphs["object"] == previous(glyphs["object"]))
+    if (backwards := are_right_to_left(codes)).any():  # PDFium has reordered these, so its spaces are elsewhere
+        together &= ~np.isin(glyphs["object"], glyphs["object"][backwards])
     # PDFium widens a cell to its ink. An f hangs over into the space after it, and italic tails into the one before.
     is_text, is_italic = styles & Style.MATH == 0, styles & Style.ITALIC > 0
     overhang = _OVERHANG * (previous((codes == ord("f")) & is_text) | (is_text & is_italic & _have_tails(codes)))
     starts = gap > np.where(together, np.where(glyphs["spaced"], -0.1, _CERTAIN_WORD_GAP), WORD_GAP - overhang)
+    starts |= glyphs["spaced"] & (glyphs["direction"] == OBLIQUE)  # the boxes of slanted letters overlap
 
     for run in _letter_spaced(glyphs, gap, starts):
         gap[run] -= np.median(gap[run])

@@ -4,11 +4,12 @@ import numpy as np
 
 from paperparts.core.arrays import previous
 from paperparts.reading.glyph_table import Glyphs
-from paperparts.reading.shapes.alphabet import UNKNOWN
+from paperparts.reading.shapes.alphabet import LIGATURES, UNKNOWN
 
 _SPELLINGS = {
     "\xad": "-",
-    **dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True)),
+    **{ligature: letters for ligature, letters in LIGATURES.items() if ligature.isalpha()},
+    **dict.fromkeys("ﬅﬆ", "st"),
     **dict.fromkeys(map(chr, range(0xFE00, 0xFE10)), ""),  # with which pdfTeX tells the sizes of a symbol apart
     **dict.fromkeys("\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2061\u2062\u2063", ""),  # they have no ink
     "\u200c": "\u200c",  # it is part of Persian's spelling
@@ -33,6 +34,7 @@ def spelled(glyphs: Glyphs, corrections: dict[int, str]) -> Glyphs:
         character = chr(min(codes[index], 0x10FFFF))
         blank[index] = character in " \t\n\r\xa0"
         own = fonts[table["font"][index]].alphabet.get(character, character if character.isprintable() else UNKNOWN)
+        own = LIGATURES.get(corrections.get(index, ""), own)
         spellings[index] = "" if blank[index] else _SPELLINGS.get(character, own)
         copies[index] = len(spellings[index])
     table["spaced"] |= previous(blank) & table["follows"]

@@ -19,9 +19,14 @@ def struck_glyphs(glyphs: GlyphTable, rules: Floats) -> Mask:
     rules = rules[rules[:, 2] - rules[:, 0] > rules[:, 3] - rules[:, 1]]
     if not len(rules):
         return struck
-    ink, size, heights = glyphs["ink"], glyphs["size"], (rules[:, 1] + rules[:, 3]) / 2
-    points = np.stack([(ink[:, 0] + ink[:, 2]) / 2, glyphs["origin"][:, 1] - _HEIGHT * size], axis=1)
-    reach = _LEEWAY * usual_size(glyphs)
+    ink, size, reach = glyphs["ink"], glyphs["size"], _LEEWAY * usual_size(glyphs)
+    levels, heights = glyphs["origin"][:, 1] - _HEIGHT * size, (rules[:, 1] + rules[:, 3]) / 2
+    rows = np.sort(levels[~glyphs["follows"]])
+    is_in_row = np.searchsorted(rows, heights + reach) > np.searchsorted(rows, heights - reach)
+    if not is_in_row.any():
+        return struck
+    rules, heights = rules[is_in_row], heights[is_in_row]
+    points = np.stack([(ink[:, 0] + ink[:, 2]) / 2, levels], axis=1)
     bands = np.stack([rules[:, 0], heights - reach, rules[:, 2], heights + reach], axis=1)
     rule, glyph = points_within(bands, points)
     crosses = (ink[glyph, 1] < heights[rule]) & (heights[rule] < ink[glyph, 3]) & (glyphs["direction"][glyph] == 0)

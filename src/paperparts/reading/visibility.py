@@ -48,7 +48,7 @@ def has_layers_off(data: bytes) -> bool:
 
 
 def without_layers_off(page: pypdfium2.PdfPage, objects: PageObjects) -> tuple[PageObjects, Mask]:
-    """Also which objects are in such a layer. A layer is marked content, or a form, which shows no sign of being one."""
+    """Also which objects are in one. A layer is marked content, or a form, which shows no sign of being one."""
     layers: dict[int, list[int]] = defaultdict(list)
     for index in np.flatnonzero(results("FPDFPageObj_CountMarks", objects.handles) > 0).tolist():
         for mark in objects.marks(index):

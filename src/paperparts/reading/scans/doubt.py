@@ -1,20 +1,27 @@
 """A quick look, without their pixels, for the pages whose pixels may say more than their text does."""
 
+import re
 from collections import Counter
 
 from paperparts.core.numbering import caption_prefix
+from paperparts.core.options import Ocr
 from paperparts.core.page import PageContent
+from paperparts.core.words import is_listed
 from paperparts.reading.content import foreign_letters
 from paperparts.reading.ocr_layer import STAMP_LENGTH
+from paperparts.reading.shapes.alphabet import UNKNOWN
 
 _COMMONEST = "etaoinsrETAOINSR"  # over half the letters of any language in the Latin script
 _SCRAMBLED = 0.3  # their share of a page's letters and signs
+_WORD = re.compile(r"[a-z]{4,}")
 _NEUTRAL = " 0123456789.,"
 _FILLED = 0.3  # of a page, by graphics
 _SHEET_ASPECTS, _NARROWEST_SHEET = (1.2, 1.8), 290  # points; a pocket book has 300
 
 
-def doubtful_pages(pages: dict[int, PageContent]) -> list[int]:
+def doubtful_pages(pages: dict[int, PageContent], ocr: Ocr) -> list[int]:
+    if ocr != "auto":  # the picture under an OCR layer shows its figures even without OCR
+        return [number for number, page in pages.items() if ocr == "always" or page.text_source == "ocr_layer"]
     among_text, sizes = any(map(has_text, pages.values())), Counter(map(_sides, pages.values()))
     return [
         number
@@ -35,7 +42,11 @@ def _is_doubtful(page: PageContent) -> bool:
         return is_filled and not _has_caption(page)
     text = "".join(line.text for line in page.lines)
     commonest, others = sum(map(text.count, _COMMONEST)), len(text) - sum(map(text.count, _NEUTRAL))
-    return commonest < _SCRAMBLED * others and commonest < _SCRAMBLED * (others - foreign_letters(text))
+    if commonest >= _SCRAMBLED * others or commonest >= _SCRAMBLED * (others - foreign_letters(text)):
+        return False
+    # A page of formulas or of numbers has few common letters too, but its words are real ones.
+    words = _WORD.findall(" ".join(line.text for line in page.lines))
+    return text.count(UNKNOWN) > _SCRAMBLED * others or 2 * sum(map(is_listed, words)) <= len(words)
 
 
 def _is_figure(page: PageContent, pages_of_its_size: int) -> bool:

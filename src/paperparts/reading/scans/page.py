@@ -11,7 +11,7 @@ from PIL import Image
 
 from paperparts.core.arrays import Floats, Ints, Mask
 from paperparts.core.geometry import rotated, turned, unions
-from paperparts.core.page import PageContent, TextSource
+from paperparts.core.page import Line, PageContent, TextSource
 from paperparts.reading.content import in_order
 from paperparts.reading.graphics import without_inline
 from paperparts.reading.images import upright
@@ -23,7 +23,8 @@ from paperparts.reading.scans.lettering import Lettering, as_glyphs, lettered
 from paperparts.reading.scans.readers import Reader, from_layer, recognised
 from paperparts.reading.scans.strips import are_alone, long_slopes, pieces_of, strips_of
 
-_WORD = re.compile(r"\w\w")
+_SHORTEST_TEXT, _WORD = re.compile(r"\w\w"), re.compile(r"\w[\w.,]{2,}\w")
+_BLOTS_IN_NOISE, _WORDS_IN_NOISE = 4, 0.3  # for each character that was read; the share of those in words
 _LEVEL = 0.1  # degrees
 _SURE, _LEGIBLE = 0.9, 0.6  # confidences: of a page's longest strips, and of any strip
 _SAMPLES, _SAMPLE_LENGTH = 3, 400  # strips, and pixels of each
@@ -80,9 +81,12 @@ class Scan:
         across, down = long_slopes(self.ink.blots.boxes, self.pieces)[1], long_slopes(sideways, pieces_of(sideways))[1]
         return (Scan(self.picture, 1) if down.sum() > 1.5 * across.sum() + _PROSE else self).levelled()
 
-    def right_way_up(self) -> "Scan":
+    def longest_strips(self, count: int) -> Floats:
         boxes = _boxes_of(self.strips, self.ink.blots.boxes)
-        boxes = boxes[np.argsort(boxes[:, 0] - boxes[:, 2])[:_SAMPLES]]
+        return boxes[np.argsort(boxes[:, 0] - boxes[:, 2])[:count]]
+
+    def right_way_up(self) -> "Scan":
+        boxes = self.longest_strips(_SAMPLES)
         boxes[:, 2] = np.minimum(boxes[:, 2], boxes[:, 0] + _SAMPLE_LENGTH)
 
         def confidence(turns: int) -> float:
@@ -122,13 +126,21 @@ class Scan:
         for field in ("ink", "cell", "origin", "size"):
             glyphs.table[field] /= SCALE
         lines = read_lines(glyphs, 0, width / SCALE, height / SCALE)
-        if not any(_WORD.search(line.text) for line in lines):
+        if not _is_writing(lines, len(boxes)):
             lines, text, source = [], text[:0], "none"
         graphics, rules = read_drawings(self.pixels, ink, text)
         graphics, size = without_inline(graphics, lines), (width / SCALE, height / SCALE)
         return in_order(
             PageContent(*size, self.quarter_turns, source, lines, graphics, rules, self.skew, zoom, confidence)
         )
+
+
+def _is_writing(lines: list[Line], blots: int) -> bool:
+    """In noise the recogniser is sure of a letter here and there, but of hardly any word."""
+    text = " ".join(line.text for line in lines)
+    in_words, characters = sum(map(len, _WORD.findall(text))), len(text) - text.count(" ")
+    is_noise = blots > _BLOTS_IN_NOISE * characters and in_words < _WORDS_IN_NOISE * characters
+    return _SHORTEST_TEXT.search(text) is not None and not is_noise
 
 
 def _boxes_of(strips: Ints, boxes: Floats) -> Floats:

@@ -22,6 +22,10 @@ SCRIPT = {plain: letter for plain, letter in styled_letters("SCRIPT", "MATHEMATI
 BLACKBOARD = styled_letters("DOUBLE-STRUCK", "MATHEMATICAL DOUBLE-STRUCK")
 FRAKTUR = styled_letters("BLACK-LETTER", "MATHEMATICAL FRAKTUR")
 
+# Those that Unicode lacks are named by private codes.
+LIGATURES = dict(
+    zip("ﬀﬁﬂﬃﬄ\ue000\ue001\ue002\ue003\ue004\ue005", "ff fi fl ffi ffl Th ft ti tt tf tti".split(), strict=True)
+)
 CYRILLIC = "БДЖЗИЙЛУЦЧШЩЪЫЬЭЮЯЄбвгджзийклмнптфцчшщъыьэюяє"
 SHAPES = (
     UNKNOWN
@@ -29,7 +33,8 @@ SHAPES = (
     + string.digits
     + string.punctuation
     + "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿ"
-    + "ăąĆćČčďđėęěğİıȷŁłńňőŒœŘřŚśŞşŠšţťůűŸźŻżŽžﬀﬁﬂﬃﬄ"
+    + "ăąĆćČčďđėęěğİıȷŁłńňőŒœŘřŚśŞşŠšţťůűŸźŻżŽž"
+    + "".join(LIGATURES)
     + "¡¢£¤¥¦§©ª«¬®°±¶·º»¼½¾¿×÷—‘’“”„‚‹›†‡•…‰€™ƒ⁰¹²³⁴⁵⁶⁷⁸⁹"
     + "´¨ˆ˜¯˘˙˚˝ˇ¸˛\u20d7\u0338"
     + "αβγδεϵζηθϑικλμνξπϖρϱσςτυφϕχψωΓΔΘΛΞΠΣΥΦΨΩ"
@@ -45,7 +50,8 @@ _SAME_SHAPE = (
     "AΑА BΒВ CС EΕЕ HΗН IΙІ KΚК MΜМ NΝ OΟО PΡР TΤТ XΧХ ZΖ ΓГ ΠП ΦФ ËЁ ÏЇ ÐĐ aа cс eе iі oοо pр xх yу ëё ïї "
     "μµ Δ\u2206 Ω\u2126 Å\u212b −–‒ -‐‑\xad ·⋅∙ |∣ ‖∥ ⟨\u2329〈 ⟩\u232a〉 ∘◦ /⁄∕ \\∖ ∗⁎ ○◯ ◇◊♢ ■▪ ✓✔ ✗✘ ¯ˉ ⎜⎟⎢⎥⎪"
 ).split()
-_SHAPE_OF = {member: group[0] for group in _SAME_SHAPE for member in group} | {shape: shape for shape in SHAPES}
+_SHAPE_OF = {member: group[0] for group in _SAME_SHAPE for member in group}
+_SHAPE_OF |= {shape: shape for shape in SHAPES if not "\ue000" <= shape <= "\uf8ff"}
 AS_CYRILLIC = {group[0]: member for group in _SAME_SHAPE for member in group if "\u0400" <= member <= "\u04ff"}
 # The model met each shape about equally often, but papers seldom have these.
 RARE = CYRILLIC + "‚‹›ªºƒ¦¤¢ıȷ¸˛\u0338"
@@ -64,7 +70,7 @@ def shape_of(character: str) -> str | None:
 
 def _root(shape: str) -> str:
     """Without case, accent or style: small capitals, raised figures and script letters are honest too."""
-    return (unicodedata.normalize("NFKD", shape).strip()[0] if shape.isalnum() else shape).lower()
+    return (unicodedata.normalize("NFKD", shape)[0] if shape.isalnum() and shape not in LIGATURES else shape).lower()
 
 
 _ROOTS = [_root(shape) for shape in SHAPES]

@@ -11,6 +11,8 @@ from paperparts.core.arrays import Floats
 from paperparts.core.geometry import Box
 from paperparts.reading.shapes.pictures import MARGIN, Extent, picture_of
 
+_FLAT = 0.005  # ems; the box of a space
+_SPECK = 6  # pixels that a neighbour may leave in the box of a space
 _MAX_PIXELS = 20_000_000  # of one text object
 
 
@@ -21,6 +23,8 @@ def draw_glyph(
 
     PDFium does not say which glyph of its font a character is, so the whole object is drawn and the glyph cut out.
     """
+    if min(extent.width, extent.top - extent.bottom) < _FLAT:
+        return None
     text_object, bounds = ctypes.cast(handle, raw.FPDF_PAGEOBJECT), [ctypes.c_float() for _ in range(4)]
     raw.FPDFPageObj_GetBounds(text_object, *bounds)
     left, bottom, right, top = (each.value for each in bounds)
@@ -40,4 +44,4 @@ def draw_glyph(
     unplaced = np.subtract(corners[turns:] + corners[:turns], shift[:2]) @ [(d, -b), (-c, a)] / determinant
     coverage = Image.frombytes("L", size, pixels[3::4])
     picture = picture_of(coverage, (unplaced - (left, top)) * (scale, -scale), extent)
-    return picture if picture.any() else None
+    return picture if np.count_nonzero(picture) > _SPECK else None

@@ -12,7 +12,7 @@ from paperparts.core.geometry import turned
 from paperparts.reading.fonts import Font, are_usable, guess_at
 from paperparts.reading.glyph_table import OBLIQUE, Glyphs, GlyphTable
 from paperparts.reading.objects import PageObjects
-from paperparts.reading.shapes.alphabet import shape_of
+from paperparts.reading.shapes.alphabet import LIGATURES, shape_of
 from paperparts.reading.shapes.drawing import draw_glyph
 from paperparts.reading.shapes.model import glyph_model
 from paperparts.reading.shapes.pictures import Extent
@@ -21,6 +21,8 @@ from paperparts.reading.shapes.verdicts import Sighting, verdicts
 _STEPS, _MOST_STEPS = 100, 1024  # in an em; glyphs of one font and code whose ink agrees so closely are one
 _WORD = 4  # letters in a row; a font that sets as many is not one of signs
 _SAMPLES = 3  # glyphs that are looked at in any other font, since α may be just as large as a
+_RARE_LETTERS = {code for code in range(0x100, 0x250) if not shape_of(chr(code))}  # Word claims them for ligatures
+_are_rare_letters = membership(_RARE_LETTERS)
 _are_letters = membership(code for code in range(128) if chr(code).isalpha())
 
 
@@ -57,7 +59,8 @@ class Recogniser:
         """The character of each of these rows of `glyphs` whose code does not give it; a space if it has no ink."""
         fonts, identities = glyphs.fonts, _identities(glyphs.table)[rows]
         keys = identities * len(fonts) + glyphs.table["font"][rows]
-        _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        order = np.argsort(keys)  # not stable, which is much quicker
+        first = np.minimum.reduceat(order, np.flatnonzero(changes(keys[order])))
         table = glyphs.table.take(rows[first])
         is_named = are_usable(table["code"]) & are_mapped(rows[first])
         distinct = _Distinct(page, objects, fonts, table, identities[first].tolist(), _extents(table), is_named)
@@ -75,10 +78,14 @@ class Recogniser:
                 self._refuted.add(fonts[font].name)
             else:
                 self._sampled[fonts[font].name] += sum(each.is_named for each in own.values())
-        changed = np.zeros(len(table), dtype=bool)
-        changed[[place for place, character in found.items() if ord(character) != table["code"][place]]] = True
-        touched = np.flatnonzero(changed[which])
-        return dict(zip(rows[touched].tolist(), map(found.__getitem__, which[touched].tolist()), strict=True))
+        found |= _as_when_upright(table, found)
+        changed = {
+            int(keys[first[at]]): each
+            for at, each in found.items()
+            if ord(each) != table["code"][at] or each in LIGATURES
+        }
+        touched = np.flatnonzero(np.isin(keys, list(changed))) if changed else rows[:0]
+        return dict(zip(rows[touched].tolist(), map(changed.__getitem__, keys[touched].tolist()), strict=True))
 
     def _have_words(self, glyphs: Glyphs) -> Mask:
         """For each font. One without a name cannot be known again on another page."""
@@ -96,7 +103,7 @@ class Recogniser:
     def _doubtful(self, distinct: _Distinct, has_words: Mask) -> Mask:
         table, fonts = distinct.table, distinct.fonts
         is_letter, font = _are_letters(table["code"]), table["font"]
-        is_unusual = glyph_model().are_unusual(table["code"], distinct.extents) & (table["direction"] != OBLIQUE)
+        is_unusual = glyph_model().are_unusual(table["code"], distinct.extents) | _are_rare_letters(table["code"])
         # A font that the file lacks is drawn from its claims, which are therefore true.
         is_embedded = np.array([each.is_embedded for each in fonts])
         doubtful: Mask = (is_unusual & is_embedded[font]) | ~(distinct.is_named | (is_letter & has_words[font]))
@@ -115,9 +122,8 @@ class Recogniser:
             glyph = table[place]
             font, code, owner = distinct.fonts[glyph["font"]], int(glyph["code"]), int(glyph["object"])
             claim = chr(code) if distinct.is_named[place] else guess_at(code)
-            if distinct.is_named[place] and not (shape_of(claim) and glyph["direction"] != OBLIQUE):
-                continue
-            if claim in font.alphabet or objects.has_actual_text(owner):
+            is_unknown = distinct.is_named[place] and not (shape_of(claim) or code in _RARE_LETTERS)
+            if is_unknown or glyph["direction"] == OBLIQUE or claim in font.alphabet or objects.has_actual_text(owner):
                 continue
             name = names[place] = font.name, distinct.identities[place]
             claims[place] = code, claim, bool(distinct.is_named[place])
@@ -135,6 +141,16 @@ class Recogniser:
             place: None if (own := self._chances[name]) is None else Sighting(*claims[place], own)
             for place, name in names.items()
         }
+
+
+def _as_when_upright(table: GlyphTable, found: dict[int, str]) -> dict[int, str]:
+    """Slanted glyphs are not looked at, but they are what their font and code were found to be elsewhere."""
+    slanted = np.flatnonzero(table["direction"] == OBLIQUE).tolist()
+    if not slanted:
+        return {}
+    names = list(zip(table["font"].tolist(), table["code"].tolist(), strict=True))
+    known = {names[place]: character for place, character in found.items()}
+    return {place: known[names[place]] for place in slanted if names[place] in known}
 
 
 def _by_font(seen: dict[int, Sighting | None], table: GlyphTable) -> dict[int, dict[int, Sighting]]:

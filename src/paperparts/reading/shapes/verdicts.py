@@ -1,12 +1,22 @@
 """Weigh what a font claims for its glyphs against what the model sees in them."""
 
 from collections import Counter
+from string import ascii_letters
 from typing import NamedTuple
 
 import numpy as np
 
 from paperparts.core.arrays import Floats
-from paperparts.reading.shapes.alphabet import AS_CYRILLIC, CYRILLIC, RARE, SHAPES, UNKNOWN, look_alikes, shape_of
+from paperparts.reading.shapes.alphabet import (
+    AS_CYRILLIC,
+    CYRILLIC,
+    LIGATURES,
+    RARE,
+    SHAPES,
+    UNKNOWN,
+    look_alikes,
+    shape_of,
+)
 
 # A claim is refuted where it and its look-alikes have less than this chance, in a font of words and in any other.
 _REFUTED_IN_WORDS, _REFUTED = 1e-4, 0.005
@@ -14,10 +24,10 @@ _LYING = 0.25  # the share of a font's glyphs whose claims are refuted
 _SURE, _LIKELY, _POSSIBLE = 0.9, 0.6, 0.02  # chances
 _HINT_WEIGHT = 30  # how much likelier a doubtful claim makes its shape
 _SHIFT_VOTES = 4  # letters that must agree on a shift
-_CYRILLIC_LETTERS = 4  # with fewer, they are more likely Latin or Greek look-alikes
+_LETTERS = 4  # of a script, from which a font is taken to be of it
 # How much less likely some shapes are than the model takes them to be.
 _IN_WORDS = np.array([0.02 if shape in RARE else 1 for shape in SHAPES])
-_AMONG_SIGNS = _IN_WORDS * [0.1 if shape.isascii() and shape.isalpha() else 1 for shape in SHAPES]
+_AMONG_SIGNS = _IN_WORDS * [0.002 if shape in "x—" else 0.1 if shape in ascii_letters else 1 for shape in SHAPES]
 _FOREIGN = 8  # unknown glyphs; if they are the most, the font is of a script that the model does not know
 
 
@@ -30,7 +40,7 @@ class Sighting(NamedTuple):
     chances: Floats  # of each shape
 
     def support(self, character: str) -> float:
-        shape = shape_of(character)
+        shape = character if character in LIGATURES else shape_of(character)
         return float(self.chances[look_alikes(shape)].sum()) if shape else 0
 
     @property
@@ -48,19 +58,22 @@ def verdicts(sightings: list[Sighting], has_words: bool) -> list[str]:
     claims = sum(shape_of(each.claim) is not None for each in sightings)
     is_lying = sum(refuted) > _LYING * claims
     shift = _shift(sightings) if is_lying or 2 * claims < len(sightings) else None
-    is_cyrillic = len({each.best for each in sightings if each.best in CYRILLIC}) >= _CYRILLIC_LETTERS
+    is_cyrillic = len({each.best for each in sightings if each.best in CYRILLIC}) >= _LETTERS
+    has_letters = has_words or len({each.best for each in sightings if each.best in ascii_letters}) >= _LETTERS
     characters = []
     for glyph, is_refuted in zip(sightings, refuted, strict=True):
         is_believed = not is_lying and (glyph.is_named or has_words) and shape_of(glyph.claim) is not None
         is_plain = glyph.best != UNKNOWN and glyph.support(glyph.best) > _SURE
-        if shift is not None and glyph.support(shifted := chr(max(glyph.code + shift, 0))) > _POSSIBLE:
+        if glyph.is_named and not shape_of(glyph.claim):  # Word names its ligatures as rare letters
+            characters.append(glyph.best if is_plain and glyph.best in LIGATURES else glyph.claim)
+        elif shift is not None and glyph.support(shifted := chr(max(glyph.code + shift, 0))) > _POSSIBLE:
             characters.append(shifted)
         elif is_believed and (not is_refuted or (glyph.is_named and not is_plain)):
             characters.append(glyph.claim)
         elif glyph.code > 0xFF and not glyph.is_named and glyph.support(glyph.claim) > _POSSIBLE:
             characters.append(glyph.claim)  # the custom for private codes holds
         else:
-            shape = _likeliest(glyph, has_words, is_cyrillic)
+            shape = _likeliest(glyph, has_letters, is_cyrillic)
             characters.append(AS_CYRILLIC.get(shape, shape) if is_cyrillic and not is_believed else shape)
     is_foreign = characters.count(UNKNOWN) >= max(_FOREIGN, len(characters) / 2)
     return [UNKNOWN] * len(characters) if is_foreign and not all(each.is_named for each in sightings) else characters

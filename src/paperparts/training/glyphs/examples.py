@@ -11,11 +11,11 @@ import numpy as np
 from PIL import Image
 
 from paperparts.core.arrays import Floats, Ints, Mask
-from paperparts.reading.shapes.alphabet import SHAPES
+from paperparts.reading.shapes.alphabet import LIGATURES, SHAPES
 from paperparts.reading.shapes.pictures import MARGIN, SIDE, Extent, picture_of
 from paperparts.training.glyphs.fonts import is_mathematical, labelled_glyphs
 
-_UNITS = 64  # FreeType's, in a pixel
+_UNITS, _ONE = 64, 1 << 16  # FreeType's: in a pixel, and in a matrix
 _EM = 40  # pixels
 _SIGN_COPIES = 6  # distorted ones, of each glyph of a mathematical font; other glyphs get one
 # Chances for a distorted copy.
@@ -56,6 +56,24 @@ def _rows(path: Path, dice: random.Random) -> Iterator[tuple[np.ndarray, Extent,
             is_small = has_small_capital and dice.random() < _SMALL_CAPITAL
             if copy := _distorted(face, index, dice.uniform(0.68, 0.82) if is_small else 1, neighbours, dice):
                 yield *copy, SHAPES.index(shape.lower() if is_small else shape), False
+    for ligature, letters in LIGATURES.items():  # few fonts have the rarer ones, so their letters are pushed together
+        indices = [
+            index
+            for letter in letters
+            for index, shape in glyphs
+            if (index, shape) == (face.get_char_index(letter), letter)
+        ]
+        if len(indices) == len(letters) and (joined := _joined(face, indices, dice)):
+            yield *joined, SHAPES.index(ligature), True
+
+
+def _joined(face: freetype.Face, indices: list[int], dice: random.Random) -> tuple[np.ndarray, Extent] | None:
+    canvas, x, baseline = Image.new("L", (4 * _EM, 2 * _EM)), 0, 3 * _EM // 2
+    for index in indices:
+        glyph, _, top = _drawn(face, index)
+        canvas.paste(255, (x, int(baseline - top)), glyph)
+        x += glyph.width - dice.randint(0, _EM // 10)
+    return _seen(canvas, np.array(canvas.getbbox() or (0,) * 4, float), baseline)
 
 
 def _name(face: freetype.Face, index: int) -> str:
@@ -66,9 +84,8 @@ def _drawn(
     face: freetype.Face, index: int, width: float = 1, height: float = 1, slant: float = 0, weight: float = 0
 ) -> tuple[Image.Image, Floats, float]:
     """The glyph; the box of its ink in that picture; and the y of its baseline. `weight` is in pixels."""
-    face.set_transform(
-        freetype.Matrix(*(round(each * 0x10000) for each in (width, slant, 0, height))), freetype.Vector()
-    )
+    matrix = freetype.Matrix(*(round(each * _ONE) for each in (width, slant, 0, height)))
+    face.set_transform(matrix, freetype.Vector())
     face.load_glyph(index, freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP)
     slot = face.glyph
     freetype.raw.FT_Outline_Embolden(ctypes.byref(slot.outline._FT_Outline), freetype.FT_Pos(round(weight * _UNITS)))
@@ -91,9 +108,8 @@ def _distorted(
     if neighbours and dice.random() < _CROWDED:  # a kerned or italic neighbour reaches into the box
         other, _, other_baseline = _drawn(face, dice.choice(neighbours), width, height, slant, weight)
         reach = round(dice.uniform(0, 0.2) * glyph.width)
-        glyph.paste(
-            255, (dice.choice((reach - other.width, glyph.width - reach)), int(baseline - other_baseline)), other
-        )
+        left = dice.choice((reach - other.width, glyph.width - reach))
+        glyph.paste(255, (left, int(baseline - other_baseline)), other)
     if dice.random() < _COARSE:  # as in a bitmap font
         glyph = glyph.point([0] * 110 + [255] * 146)
     return _seen(glyph, box + [dice.gauss(0, 0.25) for _ in box], baseline + dice.gauss(0, 0.025) * _EM)

@@ -11,12 +11,15 @@ from pathlib import Path
 
 import freetype
 
-from paperparts.reading.shapes.alphabet import BLACKBOARD, FRAKTUR, SCRIPT, UNKNOWN, shape_of
+from paperparts.reading.shapes.alphabet import BLACKBOARD, FRAKTUR, LIGATURES, SCRIPT, UNKNOWN, shape_of
 from paperparts.synth.latex import kpsewhich
 
 # Type 1 fonts name their glyphs as they like, so only these classics are believed: fonts of text, then of signs.
 _TEXT = r"cm(r|bx|ti|ss|tt|mi|mib)(7|10)|eur[mb]10|u(tm|hv|pl|cr|nc|bk|ag)\w+8a|r?[tp]xb?mi|rblmi|fplmr?b?i?"
-_SIGNS = r"cm(b?sy|ex)(5|7|10)|ms[ab]m(7|10)|euex10|[tp]xb?(sy|sya|ex)|usyr|uzdr|blsy|blex|rsfs10|eu[fs][mb]10|dsrom10"
+_SIGNS = (
+    r"cm(b?sy|ex)(5|7|10)|ms[ab]m(7|10)|euex10|[tp]xb?(sy|sya|ex)|usyr|uzdr|marvosym|"
+    r"blsy|blex|rsfs10|eu[fs][mb]10|dsrom10"
+)
 _LETTERS_OF = {"cmb?sy|[tp]xb?sy$|rsfs|eus": SCRIPT, "msbm|dsrom": BLACKBOARD, "euf": FRAKTUR}
 _SIZE = re.compile(r"([bB]igg?|text|display|wide(r|st)?)$|\.(ssty\d?|st|sts|v\d|size\d|sc|osf|onum|oldstyle)$|oldstyle")
 # Names to which TeX's list gives a private code, a wrong one or none.
@@ -28,6 +31,7 @@ _NAMES = {
         ("bracelefttp braceleftmid braceleftbt bracerighttp bracerightmid bracerightbt", "⎧⎨⎩⎫⎬⎭"),
         ("vextendsingle vextenddouble hat contintegral dotlessj unionsq squaresolid circlecopyrt", "|‖ˆ∮ȷ⊔■○"),
         ("uniondisplay uniontext intersectiondisplay intersectiontext a19 a20 a23 a24", "⋃⋃⋂⋂✓✓✗✗"),
+        ("a117 Letter a71 a73 a76 a77 a78 a35", "✉✉●■▲▼◆★"),
         ("logicalanddisplay logicalandtext logicalordisplay logicalortext", "⋀⋀⋁⋁"),
         ("bracehtipdownleft bracehtipdownright bracehtipupleft bracehtipupright radicalbt radicaltp", UNKNOWN * 6),
         ("dblarrowleft dblarrowright muchless muchgreater arrowhookleft arrowhookright mapsto", UNKNOWN * 7),
@@ -35,9 +39,11 @@ _NAMES = {
     for name, shape in zip(names.split(), shapes, strict=True)
 }
 _TEX_NAMES = {"phi": "ϕ", "phi1": "φ", "epsilon1": "ϵ", "diamond": "◇", "heart": "♡"}  # Adobe means others by them
+_LIGATURE_OF = {"_".join(letters): ligature for ligature, letters in LIGATURES.items()}
 # Blocks with shapes that the model must know that it does not know: scripts, arrows, operators, ornaments.
 _STRANGE = ((0x05D0, 0x05EA), (0x0621, 0x064A), (0x0E01, 0x0E2E), (0x2195, 0x22FF), (0x2600, 0x27BF), (0x3041, 0x9FFF))
-_STRANGE_PER_FONT = 25
+_STRANGE_PER_FONT, _ICONS_PER_FONT = 25, 400
+_ICONS = {"envelope": "✉", "envelope_alt": "✉", "check": "✓", "circle": "●", "star": "★", "square": "■"}
 
 
 def font_files(fonts_per_family: int, families: int, dice: random.Random) -> list[Path]:
@@ -60,6 +66,10 @@ def labelled_glyphs(path: Path, face: freetype.Face, dice: random.Random) -> lis
     """The index and the shape of each glyph that can be trusted."""
     if path.suffix == ".pfb":
         return list(_by_name(path.stem, face))
+    if re.search("(?i)awesome|icons", path.stem):
+        icons = [(index, _ICONS.get(name, UNKNOWN)) for index, name in _glyph_names(face)]
+        others = [icon for icon in icons if icon[1] == UNKNOWN]
+        return [icon for icon in icons if icon[1] != UNKNOWN] + dice.sample(others, min(len(others), _ICONS_PER_FONT))
     if not _has_usual_letters(face):
         return []
     coded = [(index, chr(code)) for code, index in face.get_chars() if index]
@@ -72,7 +82,7 @@ def labelled_glyphs(path: Path, face: freetype.Face, dice: random.Random) -> lis
     variants = [
         (index, shape)
         for index, name in _glyph_names(face)
-        if _SIZE.search(name) and (shape := shape_of(_named(_SIZE.sub("", name))))
+        if (shape := _LIGATURE_OF.get(name) or (_SIZE.search(name) and shape_of(_named(_SIZE.sub("", name)))))
     ]
     return known + variants + dice.sample(strange, min(len(strange), _STRANGE_PER_FONT))
 
@@ -103,7 +113,7 @@ def _named(name: str) -> str:
 @cache
 def _glyph_list() -> dict[str, str]:
     entries = re.findall(r"\\pdfglyphtounicode\{(\w+)\}\{([\w ]+)\}", Path(kpsewhich("glyphtounicode.tex")).read_text())
-    ligatures = {unicodedata.normalize("NFKC", ligature): ligature for ligature in "ﬀﬁﬂﬃﬄ"}
+    ligatures = {letters: ligature for ligature, letters in LIGATURES.items()}
     texts = {name: "".join(chr(int(code, 16)) for code in codes.split()) for name, codes in entries}
     return {name: ligatures.get(text, text) for name, text in texts.items()}
 

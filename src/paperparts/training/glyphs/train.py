@@ -47,7 +47,7 @@ def train_glyphs(
         claim(out, settings)
     examples = _draw_examples(settings, workers, stage("Drawing"))
     torch.manual_seed(settings.seed)
-    network = GlyphNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network = GlyphNetwork().to(memory_format=torch.channels_last)
     optimizer = torch.optim.AdamW(network.parameters(), settings.learning_rate, weight_decay=_WEIGHT_DECAY, fused=True)
     ends = np.cumsum(np.bincount(examples.shapes)[examples.shapes] ** (_BALANCE - 1))
     batch_at, schedule = partial(_batch, examples, ends, settings), Schedule(settings.steps, settings.seed)

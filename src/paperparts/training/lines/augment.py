@@ -23,7 +23,7 @@ _BROKEN_LINE, _BROKEN_AT_SENTENCE = 0.004, 0.03
 def augment(pages: list[PageContent], truths: dict[int, list[Truth]], dice: random.Random) -> list[PageContent]:
     script = dice.choice(SCRIPTS) if dice.random() < _OTHER_SCRIPT else None
     latin = (Label.FORMULA, *(Label.CITATION,) * (dice.random() < _LATIN_REFERENCES))
-    hidden = sum(style for style, chance in _HIDDEN_STYLES.items() if dice.random() < chance)
+    hidden: int = sum(style for style, chance in _HIDDEN_STYLES.items() if dice.random() < chance)
     if script and script.width > 1:  # its fonts have no slant, and few names that tell their weight
         hidden |= Style.ITALIC | Style.BOLD * (dice.random() < 0.6)
     restyled = bytes(style & ~hidden for style in range(256))
