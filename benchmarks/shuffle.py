@@ -1,4 +1,4 @@
-"""Copy a labelled set, with the objects of every page drawn in a random order: graphics first, or they would hide text."""
+"""Copy a labelled set, with each page's objects in a random order: graphics first, or they would hide text."""
 
 import ctypes
 import random

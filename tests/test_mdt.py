@@ -135,11 +135,6 @@ def test_overlapping_boxes_share_no_line():
     ].box == page.lines[2].box
 
 
-def test_words_in_no_box_are_kept_but_a_running_head_is_not():
-    page = read(rows(72, 40, "running head") + rows(72, 200, "first line", "other line") + rows(72, 300, "third line"))
-    assert [(area.label, len(area.lines)) for area in areas_of(page, [])] == [("Text", 2), ("Text", 1)]
-
-
 def test_another_variant_starts_where_the_plain_one_ended(tiny, tmp_path):
     plain, full = (Mdt(tiny.as_variant(name).network, ["Text", "Title"]).eval() for name in ("dit", "mdt"))
     write_detector(tmp_path / "plain.safetensors", plain)

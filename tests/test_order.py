@@ -68,6 +68,14 @@ def test_captions_side_by_side_are_not_mixed(gap):
     assert sorted(line.text for line in page.lines) == sorted(left + right)
 
 
+def test_a_wide_caption_above_two_narrow_ones_stays_whole():
+    wide = "Figure 7. Water held by walled plots in a very dry year of the survey."
+    page = read(
+        rows(72, 300, wide) + rows(72, 340, "Table 1. Walled") + rows(72 + 6 * wide.index("in a"), 340, "Table 2. Open")
+    )
+    assert page.lines[0].text == wide
+
+
 def test_a_caption_that_names_the_next_figure_stays_whole():
     caption = "Figure 1. The plots that are mapped in Figure 2. All are walled."
     assert [line.text for line in read(text(72, 300, caption)).lines] == [caption]

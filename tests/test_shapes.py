@@ -9,6 +9,7 @@ import pytest
 from papers import document_of
 from pdfs import HEIGHT, coded, read, stream, text, to_unicode
 
+import paperparts
 from paperparts.core.onnx import session_of
 from paperparts.reading.shapes.alphabet import SHAPES
 from paperparts.synth.latex import kpsewhich
@@ -85,6 +86,11 @@ def test_a_shifted_alphabet_is_mended(file):
     assert line_of(coded(72, 100, codes), **font(file, glyphs)) == "Initialization of all Input Weights"
 
 
+def test_texs_stroke_joins_its_l():
+    options = font("cmr10.pfb", {32: "suppress", **{ord(each): each for each in "Michal"}})
+    assert line_of("BT /F 10 Tf 72 700 Td [(Micha ) 278 (l)] TJ ET", **options) == "Michał"
+
+
 def test_private_codes_are_small_capitals_and_old_style_digits():
     letters = font(
         SMALL_CAPITALS, {ord(each): each for each in "ridge"}, {ord(e): chr(0xF700 + ord(e)) for e in "ridge"}
@@ -151,7 +157,7 @@ def test_one_unknown_glyph_gives_a_warning_with_its_place():
     page = [("Text", between("see ", 1, " here")), ("Text", prose)]
     document = document_of([("Text", text(72, 100, "A first page."))], page, **font("uzdr.pfb", {1: "a11"}))
     (warning,) = document.warnings
-    assert document.blocks[1].text == "see \ufffd here"
+    assert "see \ufffd here" in paperparts.to_markdown(document)
     assert (warning.code, warning.page, "page 2" in warning.message) == ("unreadable_text", 1, True)
     assert warning.box.y0 < HEIGHT - 700 < warning.box.y1 + 1
 

@@ -96,6 +96,17 @@ def test_text_that_shows_stays(content, options):
     assert "Plain words" in texts(page) and not page.hidden
 
 
+def test_unseen_text_on_the_outlines_of_its_letters_stays():
+    blots = "".join(
+        f"{72 + 6 * at} 392 m " + f"{77 + 6 * at} 392 l {77 + 6 * at} 399 l {72 + 6 * at} 399 l " * 3 + "f "
+        for at in range(5)
+    )
+    page = read(
+        SEEN + blots + text(72, 400, "Plain", font="C", more="/G gs"), resources="/ExtGState << /G << /ca 0 >> >>"
+    )
+    assert "Plain" in texts(page) and not page.hidden and not page.graphics
+
+
 def test_a_layer_is_found_in_a_compressed_file_too():
     options = {"objects": GROUPS, "catalog": LAYERS, "resources": "/Properties << /Off 3 0 R >>"}
     with pikepdf.open(io.BytesIO(build(f"{SEEN} /OC /Off BDC {SECRET} EMC", **options))) as plain:

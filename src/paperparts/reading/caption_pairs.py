@@ -1,8 +1,9 @@
 """Part two captions that stand so close side by side that their rows were taken for single lines."""
 
 import re
+from collections.abc import Iterator
 
-from paperparts.core.numbering import caption_prefix
+from paperparts.core.numbering import Prefix, caption_prefix
 from paperparts.core.page import Line
 
 _SEPARATOR = re.compile(r" ?[:.|](?: |$)")
@@ -14,39 +15,38 @@ _ALIGNED = 0.15
 
 
 def with_captions_parted(lines: list[Line]) -> list[Line]:
-    firsts = [line for line in lines if line.horizontal and not line.text[0].islower() and _starts_caption(line.text)]
+    firsts = [line for line in lines if line.horizontal and not line.text[0].islower() and _opening(line.text)]
     for first in firsts:
-        for x, top in _second_starts(first, lines):
-            lines = _cut_down(lines, first, x, top)
+        if second := next(_second_starts(first, lines), None):
+            lines = _cut_down(lines, first, *second)
     return lines
 
 
-def _starts_caption(text: str) -> bool:
+def _opening(text: str) -> tuple[Prefix, str] | None:
+    """A caption's prefix, and the sign after it."""
     prefix = caption_prefix(text)
-    return prefix is not None and _SEPARATOR.match(text, prefix.end) is not None
+    separator = _SEPARATOR.match(text, prefix.end) if prefix else None
+    return (prefix, separator[0].strip()) if prefix and separator else None
 
 
-def _second_starts(first: Line, lines: list[Line]) -> list[tuple[float, float]]:
-    """The x and the baseline at which another caption starts, to the right of this one and near its top."""
-    own, found = caption_prefix(first.text), []
+def _second_starts(first: Line, lines: list[Line]) -> Iterator[tuple[float, float]]:
+    """The x at which the next caption starts to the right of this one, and the first baseline that they share."""
+    own, own_separator = _opening(first.text) or (None, "")
     for line in lines:
-        if abs(line.baseline - first.baseline) > _REACH * first.size or abs(line.size - first.size) > 0.1:
+        if abs(line.baseline - first.baseline) > _REACH * first.size or abs(line.size - first.size) > _ALIGNED:
             continue
         words = line.text.split(" ")
         for place, x in enumerate(line.word_boxes[:, 0].tolist()):
-            text = " ".join(words[place : place + 4])
-            if x > first.box.x0 + _APART * first.size and _starts_caption(text):
-                # A sentence may end with "as in Figure 2.", but that names an earlier figure or has no colon.
-                other = caption_prefix(text)
-                assert own and other
-                is_alike = first.text[own.end : own.end + 2].strip() == text[other.end : other.end + 2].strip()
-                is_next = other.kind != own.kind or (
-                    other.number.isdigit() and str(int(other.number) - 1) == own.number
-                )
-                follows_word = place > 0 and words[place - 1].islower() and words[place - 1].isalpha()
-                if is_alike and is_next and not (follows_word and text[other.end] == "."):
-                    found.append((x, min(line.baseline, first.baseline)))
-    return found[:1]
+            opening = _opening(" ".join(words[place : place + 4])) if x > first.box.x0 + _APART * first.size else None
+            if own is None or opening is None or opening[1] != own_separator:
+                continue
+            other, word_before = opening[0], words[place - 1] if place else ""
+            is_next = other.kind != own.kind or (other.number.isdigit() and str(int(other.number) - 1) == own.number)
+            ends_sentence = (
+                own_separator == "." and word_before.isalpha() and word_before.islower()
+            )  # "as in Figure 2."
+            if is_next and not ends_sentence:
+                yield x, max(line.baseline, first.baseline)
 
 
 def _cut_down(lines: list[Line], first: Line, x: float, top: float) -> list[Line]:

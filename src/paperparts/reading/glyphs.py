@@ -89,8 +89,8 @@ def _lost_signs(objects: PageObjects, with_characters: Ints, ink: Floats) -> Int
     is_lost = (objects.kinds == raw.FPDF_PAGEOBJ_TEXT) & (sides[:, 0] > _THINNEST) & (sides[:, 1] > _THINNEST)
     is_lost[with_characters] = False
     lost = np.flatnonzero(is_lost & (sides[:, 0] < _WIDEST_SIGN))
-    is_lost[lost[points_within(objects.boxes[lost], centres(ink))[0]] if len(lost) else lost] = False  # a second copy
-    return lost[is_lost[lost]]
+    copies = points_within(objects.boxes[lost], centres(ink))[0] if len(lost) else lost  # of a text drawn twice
+    return np.delete(lost, copies)
 
 
 def _have_own_shapes(table: GlyphTable) -> Mask:

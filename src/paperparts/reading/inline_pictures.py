@@ -7,7 +7,6 @@ from paperparts.core.arrays import Floats, Ints, Mask, best_per_group, component
 from paperparts.core.geometry import as_array, centres, points_within, unions
 from paperparts.core.page import PICTURE
 from paperparts.reading.annotations import Link
-from paperparts.reading.calls import results
 from paperparts.reading.glyph_table import Glyphs, GlyphTable, usual_size
 from paperparts.reading.objects import PageObjects
 
@@ -16,7 +15,6 @@ _TALLEST, _LOWEST = 2.4, 0.2  # a rule may be an image too
 _GAP = 0.75  # to the next part of the picture, or to the text; a gutter is wider
 _AXIS, _OFF_AXIS = 0.3, 0.55  # above the baseline; how far from there a picture's middle may be
 _PROSE = 25  # glyphs on one baseline
-_OUTLINE_SEGMENTS = 8  # more than a plain shape has
 _MOST_PARTS = 4000  # a page with more has a plot
 
 
@@ -54,10 +52,8 @@ def _parts(objects: PageObjects, inked: Mask, em: float) -> Ints:
     """Small images, and letters that are drawn as outlines."""
     is_image = objects.kinds == raw.FPDF_PAGEOBJ_IMAGE
     is_low = inked & (objects.boxes[:, 3] - objects.boxes[:, 1] < _TALLEST * em)
-    images, paths = np.flatnonzero(is_low & is_image), np.flatnonzero(is_low & objects.are_filled)
-    if not 0 < len(paths) < _MOST_PARTS:
-        return images[: _MOST_PARTS * (len(images) < _MOST_PARTS)]
-    outlines = paths[results("FPDFPath_CountSegments", objects.handles[paths]) > _OUTLINE_SEGMENTS]
+    images = np.flatnonzero(is_low & is_image)
+    outlines = objects.outlines(is_low) if np.count_nonzero(is_low & objects.are_filled) < _MOST_PARTS else images[:0]
     return np.concatenate([images[:_MOST_PARTS], outlines])
 
 

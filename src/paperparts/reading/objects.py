@@ -16,6 +16,7 @@ from paperparts.reading.calls import address, function, outputs, results
 MAX_OBJECTS = 2_000_000  # on one page; a dense scatter plot has a few hundred thousand
 
 _UNCLIPPED = (-1e9, -1e9, 1e9, 1e9)
+_PLAIN_SEGMENTS = 8
 _OPAQUE = 250  # mean alpha, of 255; the edges are smoothed
 _NEARLY_WHITE = 250  # of 255, in every channel
 
@@ -64,6 +65,12 @@ class PageObjects:
         undecided = np.flatnonzero((self._draw_modes[:, 1] != 0) & ~inked)
         inked[undecided] = _show(_colours("Stroke", self.handles[undecided]))
         return inked
+
+    def outlines(self, among: Mask) -> Ints:
+        """The filled paths that are no plain shape, as letters are not."""
+        paths = np.flatnonzero(among & self.are_filled)
+        outlines: Ints = paths[results("FPDFPath_CountSegments", self.handles[paths]) > _PLAIN_SEGMENTS]
+        return outlines
 
     def matrices(self, places: Ints) -> Floats:
         """(places, 3, 3): from each one's own space to the displayed page."""

@@ -3,15 +3,17 @@
 import numpy as np
 
 from paperparts.core.arrays import previous
-from paperparts.reading.glyph_table import Glyphs
+from paperparts.reading.glyph_table import Glyphs, GlyphTable
 from paperparts.reading.shapes.alphabet import LIGATURES, UNKNOWN
 
+_NO_INK = "\u2060\u2061\u2062\u2063\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+_BARRED = {ord("l"): "ł", ord("L"): "Ł"}
 _SPELLINGS = {
     "\xad": "-",
     **{ligature: letters for ligature, letters in LIGATURES.items() if ligature.isalpha()},
     **dict.fromkeys("ﬅﬆ", "st"),
     **dict.fromkeys(map(chr, range(0xFE00, 0xFE10)), ""),  # with which pdfTeX tells the sizes of a symbol apart
-    **dict.fromkeys("\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2061\u2062\u2063", ""),  # they have no ink
+    **dict.fromkeys(_NO_INK, ""),
     "\u200c": "\u200c",  # it is part of Persian's spelling
     "\ufffc": UNKNOWN,  # in our text it stands for a picture
 }
@@ -24,6 +26,7 @@ def spelled(glyphs: Glyphs, corrections: dict[int, str]) -> Glyphs:
     pairs = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))  # UTF-16 surrogates
     codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
     copies[pairs + 1] = 0
+    corrections = corrections | _barred_ls(table, [row for row in corrections if codes[row] == ord(" ")])
     codes[list(corrections)] = list(map(ord, corrections.values()))
 
     unusual = (codes <= ord(" ")) | ((codes >= 0x7F) & (codes <= 0xAD)) | (codes >= 0xD800)
@@ -48,3 +51,13 @@ def spelled(glyphs: Glyphs, corrections: dict[int, str]) -> Glyphs:
         if len(spelling) > 1:
             table["spaced"][start + 1 : start + len(spelling)] = False
     return Glyphs(table, fonts)
+
+
+def _barred_ls(table: GlyphTable, at_spaces: list[int]) -> dict[int, str]:
+    """TeX draws Polish ł as a stroke with the code of a space, and then an l through it."""
+    found: dict[int, str] = {}
+    for row in at_spaces:
+        letter = _BARRED.get(int(table["code"][row + 1])) if row + 1 < len(table) else None
+        if letter and table["ink"][row + 1, 0] < table["ink"][row, ::2].mean() < table["ink"][row + 1, 2]:
+            found |= {row: _NO_INK[0], row + 1: letter}
+    return found

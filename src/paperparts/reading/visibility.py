@@ -30,6 +30,7 @@ _PIXELS_PER_EM = 24
 _TILE = 16  # ems; the glyphs of one are drawn together
 _CELL, _MOST_CELLS = 2.0, 500  # of the grid that shapes are painted on: points, and along the page
 _SMALLEST_COVER = 3.0  # points
+_LETTER = 1.6  # ems; the outline of a letter or a line is lower
 _LABEL = 40  # characters; so few on a picture are its labels, whatever their colour
 _SWITCHED_OFF = re.compile(rb"/OFF(?![A-Za-z]|\s*\[\s*\])")
 _MAX_OBJECT_STREAM = 1 << 24  # bytes
@@ -82,8 +83,9 @@ def hidden_glyphs(
     causes: dict[HidingCause, Mask] = {"covered": is_redacted}
     if not is_ocr_layer:
         causes["in a layer that is off"] = is_off[glyphs["object"]]
-        causes["invisible"], causes["too small to read"] = glyphs["invisible"], glyphs["size"] < TINY
-        unsure = ~np.logical_or.reduce(list(causes.values()))
+        is_outlined = _are_on_outlines(objects, glyphs, middles)
+        causes["invisible"], causes["too small to read"] = glyphs["invisible"] & ~is_outlined, glyphs["size"] < TINY
+        unsure = ~np.logical_or.reduce([is_outlined, *causes.values()])
         may_be_covered, may_be_faint = _suspects(objects, glyphs, middles, page.get_size())
         causes["covered"] |= _unseen(page, objects, glyphs, unsure & may_be_covered)
         causes["in the colour of its background"] = _unseen(
@@ -95,6 +97,21 @@ def hidden_glyphs(
             found.append(Hidden(cause, Box.around(as_boxes(glyphs["ink"][own])).rounded(), int(own.sum())))
             hidden |= own
     return hidden, found
+
+
+def _are_on_outlines(objects: PageObjects, glyphs: GlyphTable, middles: Floats) -> Mask:
+    """Some makers draw letters as paths, and lay the same text over them unseen so that it can be copied."""
+    is_unseen: Mask = glyphs["invisible"] | (glyphs["colour"][:, 3] == 0)
+    if not is_unseen.any():
+        return is_unseen
+    rows, boxes = np.flatnonzero(is_unseen), objects.boxes[objects.outlines(objects.inked_graphics())]
+    outline, glyph = points_within(boxes, middles[rows])
+    glyph = rows[glyph]
+    fits = (boxes[outline, 2:] - boxes[outline, :2]).min(axis=1) < _LETTER * glyphs["size"][glyph]
+    owners = glyphs["object"]
+    on_outlines = np.bincount(owners[np.unique(glyph[fits])], minlength=owners.max() + 1)
+    outlined: Mask = is_unseen & (2 * on_outlines > np.bincount(owners))[owners]
+    return outlined
 
 
 def _suspects(

@@ -6,7 +6,6 @@ from pypdfium2 import raw
 from paperparts.core.arrays import Floats, Ints, Mask, split_by_group
 from paperparts.core.geometry import as_array, centres, points_within
 from paperparts.core.page import Line
-from paperparts.reading.calls import results
 from paperparts.reading.glyph_table import OBLIQUE, GlyphTable, usual_size
 from paperparts.reading.objects import PageObjects
 
@@ -18,7 +17,6 @@ _SHORTEST = 4  # glyphs
 _MASTHEAD = 0.25  # of the page's height; a title there may be pale and huge
 _SMALLEST_DRAWN = 25  # points
 _PROSE_LENGTH, _PROSE_LINES = 35, 3  # characters; lines that run through a drawn watermark
-_OUTLINE_SEGMENTS = 8  # more than a plain shape has
 
 
 def watermark_glyphs(glyphs: GlyphTable, page_height: float) -> Mask:
@@ -49,20 +47,18 @@ def watermark_glyphs(glyphs: GlyphTable, page_height: float) -> Mask:
 def drawn_watermarks(objects: PageObjects, inked: Mask, boxes: Floats, lines: list[Line]) -> Mask:
     """Images and outlines through whose middle lines of prose run, with the other outlines of that colour."""
     is_watermark = np.zeros(len(boxes), dtype=bool)
-    is_shape = objects.are_filled | (objects.kinds == raw.FPDF_PAGEOBJ_IMAGE)
-    large = np.flatnonzero(inked & is_shape & ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > _SMALLEST_DRAWN))
-    if not len(large):
+    is_large = inked & ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > _SMALLEST_DRAWN)
+    if not is_large.any():
         return is_watermark
     x0, y0, x1, y1 = as_array(line.box for line in lines if line.horizontal and len(line.text) >= _PROSE_LENGTH).T
-    is_pale = objects.are_filled[large] & (_darkness(objects.fills[large]) < _PALE)
-    is_outline = is_pale & (results("FPDFPath_CountSegments", objects.handles[large]) > _OUTLINE_SEGMENTS)
-    for shape in large[is_outline | ~objects.are_filled[large]].tolist():
+    outlines, images = objects.outlines(is_large), np.flatnonzero(is_large & (objects.kinds == raw.FPDF_PAGEOBJ_IMAGE))
+    outlines = outlines[_darkness(objects.fills[outlines]) < _PALE]
+    for shape in [*outlines.tolist(), *images.tolist()]:
         left, top, right, bottom = boxes[shape].tolist()
         third_x, third_y = (right - left) / 3, (bottom - top) / 3
         through = (x0 < right - third_x) & (x1 > left + third_x) & (y0 < bottom - third_y) & (y1 > top + third_y)
         sticks_out = (x0 < left - _SMALLEST_DRAWN) | (x1 > right + _SMALLEST_DRAWN)
         is_watermark[shape] = (through & sticks_out).sum() >= _PROSE_LINES
-    outlines = large[is_outline]
     colours = objects.fills[outlines].view(np.uint32).ravel()
     is_watermark[outlines] = np.isin(colours, colours[is_watermark[outlines]])
     return is_watermark

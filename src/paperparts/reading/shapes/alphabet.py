@@ -54,10 +54,10 @@ _SHAPE_OF = {member: group[0] for group in _SAME_SHAPE for member in group}
 _SHAPE_OF |= {shape: shape for shape in SHAPES if not "\ue000" <= shape <= "\uf8ff"}
 AS_CYRILLIC = {group[0]: member for group in _SAME_SHAPE for member in group if "\u0400" <= member <= "\u04ff"}
 # The model met each shape about equally often, but papers seldom have these.
-RARE = CYRILLIC + "‚‹›ªºƒ¦¤¢ıȷ¸˛\u0338"
+RARE = CYRILLIC + "‚„¡‹›ªºƒ¦¤¢ıȷ¸˛\u0338"
 # In some fonts these cannot be told apart, so to draw one for another is no lie.
 _LOOK_ALIKES = (
-    "Il1|ıι¦ |⎜ Oo0○ °˚º∘ ∘○o '’′´‘` \"”“″˝ ,‚¸ -−—_¯ .·˙ ·•● *∗⋆★ ~∼˜ ^ˆ∧ ∧Λ⋀ ∨⋁ ∪⋃ ∩⋂ Σ∑ Π∏ Δ△ ∇▽ /\u0338 <‹⟨ >›⟩ "
+    "Il1|ıι¦ i¡ |⎜ Oo0○ °˚º∘ ∘○o '’′´‘` \"”“″˝ ,‚¸ -−—_¯ .·˙ ·•● *∗⋆★ ~∼˜ ^ˆ∧ ∧Λ⋀ ∨⋁ ∪⋃ ∩⋂ Σ∑ Π∏ Δ△ ∇▽ /\u0338 <‹⟨ >›⟩ "
     "≤⩽≦ ≥⩾≧ εϵє ϵ∈ φϕф θϑ ρϱ ∅Øø fƒ ßβ YΥ 3З ⋄◇ ◆♦ ⊥⊤ ≃≅ →\u20d7↦ …⋯ κк "
     "⌈⎡⎛⎧ ⌊⎣⎝⎩ ⌉⎤⎞⎫ ⌋⎦⎠⎭"
 ).split()

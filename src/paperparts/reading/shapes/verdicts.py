@@ -74,6 +74,8 @@ def verdicts(sightings: list[Sighting], has_words: bool) -> list[str]:
             characters.append(glyph.claim)  # the custom for private codes holds
         else:
             shape = _likeliest(glyph, has_letters, is_cyrillic)
+            if glyph.is_named and shape in RARE and not is_cyrillic:
+                shape = glyph.claim
             characters.append(AS_CYRILLIC.get(shape, shape) if is_cyrillic and not is_believed else shape)
     is_foreign = characters.count(UNKNOWN) >= max(_FOREIGN, len(characters) / 2)
     return [UNKNOWN] * len(characters) if is_foreign and not all(each.is_named for each in sightings) else characters

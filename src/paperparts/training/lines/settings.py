@@ -28,7 +28,7 @@ class LineSettings:
     data: tuple[str, ...] = ()
     papers: int = 4000
     seed: int = 0
-    steps: int = 12000
+    steps: int = 24000
     pages_per_step: int = 24
     learning_rate: float = 2e-3
     weight_decay: float = 0.1
