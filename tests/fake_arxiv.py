@@ -106,7 +106,9 @@ def oai(query):
 def as_xml(paper):
     fields = "".join(f"<{key}>{escape(value)}</{key}>" for key, value in paper.items() if isinstance(value, str))
     versions = "".join(
-        f'<version version="{v["version"]}"><date>{v["created"]}</date></version>' for v in paper["versions"]
+        f'<version version="{v["version"]}"><date>{v["created"]}</date>'
+        f"<source_type>{v.get('source_type', 'D')}</source_type></version>"
+        for v in paper["versions"]
     )
     raw = f'<arXivRaw xmlns="http://arxiv.org/OAI/arXivRaw/">{fields}{versions}</arXivRaw>'
     return f"<record><header/><metadata>{raw}</metadata></record>"

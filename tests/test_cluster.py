@@ -26,7 +26,7 @@ def test_synth_gives_the_same_files(cluster, tmp_path):
 
 def test_limits_hold_on_a_node(cluster, example, tmp_path):
     assert run("parse", example, "--out", tmp_path, "--ray", cluster[0], "--time-limit", 0.01).returncode == 1
-    assert statuses(tmp_path)[0]["reason"] == "it took more than the limit of 0.01 seconds; `parse` has --time-limit"
+    assert statuses(tmp_path)[0]["reason"] == "it took more than the limit of 0.01 seconds; raise it with --time-limit"
 
 
 def test_a_node_that_is_killed_costs_no_paper(cluster, synthetic, tmp_path):

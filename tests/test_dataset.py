@@ -262,3 +262,20 @@ def test_a_smaller_jpeg_is_a_duplicate_and_a_changed_plot_is_not(everything):
         )
         assert originals.original_of("changed", Fingerprint.of(picture, [])) is None
     assert np.mean(found) > 0.9
+
+
+def test_a_webdataset_whose_first_rows_have_no_arxiv_id_loads(synthetic, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_DATASETS_OFFLINE", "1")
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "cache"))
+    import datasets
+
+    for number in range(10):
+        shutil.copy(synthetic / f"pdfs/{number:06}.pdf", tmp_path / f"{number}.pdf")
+        (tmp_path / f"{number}.arxiv.json").write_text(
+            json.dumps({"arxiv_id": f"hep-th/990100{number}v1" * (number > 5)})
+        )
+    paperparts.parse_many(tmp_path, tmp_path / "parsed", to=["json"])
+    build_dataset(tmp_path / "parsed", tmp_path / "out", replace(ALL, format="webdataset", test_share=0, dpi=30))
+    ids = [sample.row.arxiv_id for sample in read_dataset(tmp_path / "out")]
+    loaded = datasets.load_dataset(str(tmp_path / "out"), cache_dir=str(tmp_path / "cache"), split="train")
+    assert not any(ids[:5]) and ids[-1] and [record["json"]["arxiv_id"] for record in loaded] == ids

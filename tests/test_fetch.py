@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 from commands import run
-from fake_arxiv import CC_BY, RECORDS, FakeArxiv, pdf_of
+from fake_arxiv import CC_BY, RECORDS, FakeArxiv, pdf_of, record
 
 import paperparts
 from paperparts.core.errors import InputError
@@ -207,3 +207,44 @@ def test_a_dead_server_stops_the_run_early(arxiv, tmp_path):
     with pytest.raises(http.StoppedError, match="10 times in a row"):
         paperparts.fetch([f"2301.{number:05}" for number in range(1, 30)], tmp_path, servers=arxiv.servers())
     assert len(arxiv.requests) == 50
+
+
+@pytest.mark.parametrize("heading", ["title,id", "#,title,id"])
+def test_a_hash_in_a_table_starts_no_comment(tmp_path, heading):
+    rows = ["On C# and F#,0912.0001", '"#P, a class",1001.1968', "#SAT # again,2204.00001"]
+    (tmp_path / "ids.csv").write_text("\n".join([heading, *("1," * heading.count("#") + row for row in rows)]))
+    assert list(map(str, read_ids([tmp_path / "ids.csv"]))) == ["0912.0001", "1001.1968", "2204.00001"]
+
+
+def test_a_licence_typed_into_the_metadata_stays(arxiv, tmp_path):
+    paperparts.fetch("0912.0001", tmp_path, servers=arxiv.servers())
+    (path := tmp_path / "0912.0001v2.arxiv.json").write_text('{"licence": "cc-by"}')
+    (tmp_path / "0912.0001v2.pdf").unlink()
+    for _ in range(2):
+        paperparts.fetch("0912.0001", tmp_path, servers=arxiv.servers())
+    assert path.read_text() == '{"licence": "cc-by"}' and pdfs(tmp_path) == ["0912.0001v2.pdf"]
+
+
+@pytest.mark.parametrize("from_snapshot", [False, True])
+def test_a_withdrawn_paper_is_no_failure(arxiv, snapshot, tmp_path, monkeypatch, from_snapshot):
+    monkeypatch.setitem(RECORDS[3]["versions"][1], "source_type", "I")
+    arxiv.scripted["2204.00001v2"] = [(404, {}, b"")] * 2
+    options = {"snapshot": snapshot if from_snapshot else None, "servers": arxiv.servers()}
+    result = paperparts.fetch([], tmp_path / "out", "paper2fig", **options)
+    assert (result.withdrawn, result.failed, pdfs(tmp_path / "out")) == (1, {}, PAPER2FIG[:2])
+
+
+def test_a_category_has_the_papers_of_its_alias(arxiv, tmp_path):
+    RECORDS.append(record("2301.00001", "math.NA", "2 Jan 2023"))
+    try:
+        paperparts.fetch([], tmp_path, Selection(categories=("cs.NA",)), servers=arxiv.servers())
+    finally:
+        RECORDS.pop()
+    assert pdfs(tmp_path) == ["2301.00001v1.pdf"]
+
+
+def test_arxiv_itself_is_not_asked_for_a_corpus(arxiv, snapshot, tmp_path, monkeypatch):
+    monkeypatch.setattr("paperparts.corpus.arxiv.fetch.MAX_FROM_EXPORT", 2)
+    result = paperparts.fetch([], tmp_path, "paper2fig", snapshot=snapshot, source="export", servers=arxiv.servers())
+    (reason,) = result.failed.values()
+    assert len(arxiv.asked("/pdf/")) == 2 and "bulk" in reason

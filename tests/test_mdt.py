@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from commands import run
 from msgspec.structs import replace as with_fields
 from pdfs import read, rows
 from PIL import Image
+from safetensors.torch import load_file
 from transformers import BeitConfig, BeitModel, BertConfig, BertModel, BertTokenizer
 
 import paperparts
@@ -200,3 +202,10 @@ def test_weights_of_the_wrong_kind_are_named(example, tmp_path):
     (tmp_path / "config.json").write_text("{")
     with pytest.raises(SetupError, match="cannot load the backbone"):
         Mdt(Detector(backbone=str(tmp_path)), ["Text"])
+
+
+def test_weight_files_name_the_backbone_as_its_published_checkpoint_does(tiny):
+    published = set(load_file(Path(tiny.network.backbone, "model.safetensors")))
+    stored = read_detector(Path(__file__).parent / "stored/runs/mdt/mdt.safetensors").state_dict()
+    first_layer = {name[name.index("encoder.layer.0.") :] for name in stored if "encoder.layer.0." in name}
+    assert "encoder.layer.0.attention.attention.query.weight" in first_layer and first_layer <= published

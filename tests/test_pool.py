@@ -40,13 +40,14 @@ def test_a_fault_costs_its_own_job_only():
             limits=Limits(seconds=5, gigabytes=0.3),
         )
     )
+    report = outcomes.pop("bug").reason
+    assert report.startswith("internal error, please report it: KeyError('oops')\nTraceback:") and "test_pool" in report
     assert outcomes == {
         **{job: job.upper() for job in "abc"},
         "crash": Failure("the worker process crashed (exit code 3); run again to retry it"),
-        "hang": Failure("it took more than the limit of 5 seconds; `parse` has --time-limit"),
-        "hungry": Failure("it needed more than the limit of 0.3 GB; `parse` has --memory-limit"),
+        "hang": Failure("it took more than the limit of 5 seconds"),
+        "hungry": Failure("it needed more than the limit of 0.3 GB"),
         "refuse": Failure("not this one"),
-        "bug": Failure("internal error, please report it: KeyError('oops')"),
     }
 
 

@@ -238,7 +238,7 @@ def sleep_after_extending(share):
 
 def test_a_job_may_extend_its_own_time_limit_only():
     outcomes = [outcome for _, outcome in run_jobs(sleep_after_extending, [60, 0], 1, Limits(0.3), ordered=True)]
-    assert outcomes == [60, Failure("it took more than the limit of 0.3 seconds; `parse` has --time-limit")]
+    assert outcomes == [60, Failure("it took more than the limit of 0.3 seconds")]
 
 
 def test_worn_pages_for_training_need_no_ocr_and_keep_their_lines(example, without_ocr):

@@ -188,5 +188,5 @@ def test_an_excerpt_holds_its_box_and_nothing_else():
         data = pdf.excerpt((0, Box(100, 200, 200, 290), 0))
     with Pdf(data) as cut:
         assert (cut.size(0), cut.content(0).graphics[0].box) == ((100, 90), (0, 0, 100, 60))
-    with Pdf(re.sub(rb"Box\[ ?100 502 200 592\]", b"Box[ 0   0   612 792]", data)) as whole:
+    with Pdf(re.sub(rb"Box ?\[ ?100 502 200 592 ?\]", b"Box [ 0   0   612 792 ]", data)) as whole:
         assert (whole.size(0), [line.text for line in whole.content(0).lines]) == ((612, 792), ["label"])

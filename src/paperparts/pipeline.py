@@ -5,13 +5,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from paperparts.core.arxiv import Metadata, read_metadata
-from paperparts.core.document import Document, Figure, Source, Word
+from paperparts.core.document import Document, Figure, Notice, Source, Word
 from paperparts.core.errors import NoTextError
 from paperparts.core.files import printable
 from paperparts.core.labels import FLOATS
 from paperparts.core.options import Ocr, check_ocr
 from paperparts.core.page import Area, PageContent
+from paperparts.core.sidecar import read_metadata
 from paperparts.layout.furniture import with_missed_text
 from paperparts.models import LayoutModel, load_model
 from paperparts.reading.inputs import open_paper, read_pages
@@ -40,12 +40,11 @@ def parse(
     """
     check_ocr(ocr)
     with open_paper(Path(path), password) as paper:
-        return parse_open(paper, Path(path), read_metadata(Path(path)), load_model(model), ocr, ocr_figures)
+        return parse_open(paper, Path(path), load_model(model), ocr, ocr_figures)
 
 
-def parse_open(
-    paper: OpenPaper, path: Path, known: Metadata, model: LayoutModel, ocr: Ocr, ocr_figures: bool
-) -> Document:
+def parse_open(paper: OpenPaper, path: Path, model: LayoutModel, ocr: Ocr, ocr_figures: bool) -> Document:
+    known, doubts = read_metadata(path)
     pages = read_pages(paper, ocr=ocr, before_scan=partial(extend_time_limit, _TIME_FOR_A_SCAN))
     if all(page.text_source == "none" for page in pages):
         cause = "OCR is turned off" if ocr == "never" else "they are blank, pictures, or too blurred to read"
@@ -58,6 +57,7 @@ def parse_open(
         printable(path.name), printable(path.resolve()), paper.sha256, known.arxiv_id, known.licence, known.date
     )
     document = assemble(source, paper.unit, model.labels, pages, areas)
+    document = replace(document, warnings=[Notice("sidecar", doubt) for doubt in doubts] + document.warnings)
     if ocr_figures:
         return replace(document, figures=[_with_ocr(paper, figure) for figure in document.figures])
     return document

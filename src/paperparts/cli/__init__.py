@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from typing import TYPE_CHECKING
 
 from paperparts.core.errors import PaperpartsError
@@ -35,6 +36,8 @@ def command_line() -> "App":
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy starts a spinning thread for each core
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # the locale may lack a name's letters
+    warnings.formatwarning = lambda message, *_: f"paperparts: {message}\n"
     try:
         command_line()()
     except PaperpartsError as error:

@@ -4,8 +4,10 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from paperparts.cli.console import progress_bars, report_failures
+from paperparts.core.licences import REDISTRIBUTABLE
 from paperparts.corpus.dataset.build import build_dataset
 from paperparts.corpus.dataset.settings import DatasetSettings
+from paperparts.runs.ledger import spared_message
 
 _DEFAULTS = DatasetSettings()
 
@@ -30,5 +32,11 @@ def dataset(
     print(f"Kept {sum(summary.figures.values())} figures ({splits or 'none'}) from {summary.papers} papers.")
     for reason, count in sorted(summary.dropped.items(), key=lambda item: -item[1]):
         print(f"{count:8} dropped: {reason}")
+    free = {name: count for name, count in sorted(summary.licences.items()) if name in REDISTRIBUTABLE}
+    terms = f", each on the terms of its licence ({', '.join(f'{count} {name}' for name, count in free.items())})"
+    barred = sum(summary.licences.values()) - sum(free.values())
+    print(f"{sum(free.values())} of the figures may be redistributed{terms * bool(free)}; {barred} may not.")
+    for name, ours in summary.spared.items():
+        print(spared_message(name, ours))
     print(f"See {out / 'gallery.html'}")
     report_failures(summary.failed)

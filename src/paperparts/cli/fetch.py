@@ -53,6 +53,8 @@ def fetch(
     print(f"Downloaded {result.downloaded} papers to {out}; {result.present} were there already.")
     if result.unwanted:
         print(f"{result.unwanted} of the ids are outside the categories, dates or licences, and were left out.")
+    if result.withdrawn:
+        print(f"{result.withdrawn} are withdrawn, and have no PDF.")
     if result.failed:
         print(f"{len(result.failed)} failed; see {out / FAILED_FILE}")
     report_failures(result.failed)

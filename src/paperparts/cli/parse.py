@@ -5,8 +5,10 @@ from cyclopts import Parameter
 
 from paperparts.cli.console import progress_bars, report_failures
 from paperparts.core.options import Ocr
-from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS, STATUS_FILE
+from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS
 from paperparts.corpus.parse_many import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, parse_many
+from paperparts.corpus.status import status_path
+from paperparts.runs.ledger import SPARED
 
 
 def parse(
@@ -63,5 +65,7 @@ def parse(
     pages, warned = (sum(status.pages for status in statuses), sum(bool(status.warnings) for status in statuses))
     print(f"Parsed {len(statuses) - len(failed)} of {len(statuses)} inputs, {pages} pages; {warned} with warnings.")
     folders = [status.folder for status in statuses if status.folder]
-    print(f"See {out / (folders[0] if len(statuses) == len(folders) == 1 else STATUS_FILE)}")
+    print(f"See {out / folders[0] if len(statuses) == len(folders) == 1 else status_path(out)}")
+    for warning in (warning for status in statuses for warning in status.warnings if SPARED in warning):
+        print(warning)
     report_failures(failed)

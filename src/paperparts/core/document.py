@@ -25,7 +25,7 @@ WordSource = Literal["pdf", "ocr_layer", "ocr"]
 
 NoticeCode = Literal[
     "no_text", "unreadable_text", "caption_without_figure", "figure_without_caption",
-    "numbering_gap", "mention_without_target", "hidden_text",
+    "numbering_gap", "mention_without_target", "hidden_text", "sidecar",
 ]  # fmt: skip
 
 
@@ -140,6 +140,7 @@ class Figure(Struct, frozen=True, kw_only=True):
     box: Box
     continued: list[Place] = []
     image: str | None = None  # relative to the document's folder
+    more_images: list[str] = []  # of the later parts of one that is too long for one image
     vector: str | None = None
     caption: Caption | None
     mentions: list[Mention] = []

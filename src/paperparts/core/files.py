@@ -22,6 +22,30 @@ def printable(path: Path | str) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
+def on_disk(name: str) -> str:
+    """The file name whose bytes are this text in UTF-8, whatever the locale."""
+    return os.fsdecode(name.encode())
+
+
+def shortened(name: str, limit: int) -> str:
+    """To that many bytes."""
+    return name.encode()[:limit].decode(errors="ignore")
+
+
+def walk(
+    folder: Path, on_error: Callable[[OSError], None] | None = None
+) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """As os.walk, in order of name. It follows links, and enters each folder once."""
+    seen = set()
+    for parent, children, files in os.walk(folder, onerror=on_error, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:
+            children.clear()
+            continue
+        seen.add(real)
+        children.sort(key=lambda name: (Path(parent, name).is_symlink(), name))
+        yield Path(parent), children, files
+
+
 def read_whole(path: Path) -> bytes:
     try:
         status = path.stat()

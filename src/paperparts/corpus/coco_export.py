@@ -7,12 +7,16 @@ from pathlib import Path
 from PIL import Image
 
 from paperparts.core.document import Document
-from paperparts.core.files import writing_whole
+from paperparts.core.files import printable, writing_whole
 from paperparts.core.labels import IGNORE
+from paperparts.core.location import are_near, location_in, read_location
 from paperparts.corpus.output_names import COCO_FOLDER
 from paperparts.formats import coco
 from paperparts.formats.document_json import load
 from paperparts.reading.paper import OpenPaper
+from paperparts.runs.ledger import replace_loose_files
+
+_PREDICTED = "predicted.json"
 
 
 def write_page_images(paper: OpenPaper, folder: Path, dpi: int) -> None:
@@ -24,19 +28,17 @@ def write_page_images(paper: OpenPaper, folder: Path, dpi: int) -> None:
             paper.render(page, dpi).save(file, "JPEG", quality=85)
 
 
-def write_annotations(out: Path) -> None:
+def write_annotations(out: Path, staging: Path) -> dict[str, str]:
+    """Returns the names of the files that hold the user's corrections, each with the name that ours got."""
     folders = [path.parent for path in sorted(out.glob("*/document.json")) if _image_path(path.parent, 0).exists()]
     if not folders:
-        return
+        return {}
     names = [*dict.fromkeys(label for folder in folders for label in load(folder).labels), IGNORE]
     categories = [coco.Category(number, name) for number, name in enumerate(names, 1)]
     description = "Boxes predicted by paperparts"
-    coco.write_coco(
-        out / COCO_FOLDER / "predicted.json", description, categories, _images(folders), _annotations(folders, names)
-    )
-    coco.write_coco(
-        out / COCO_FOLDER / coco.PAGES_FILE, "Which page of which PDF each image shows", [], _images(folders), []
-    )
+    coco.write_coco(staging / _PREDICTED, description, categories, _images(folders), _annotations(folders, names))
+    coco.write_coco(staging / coco.PAGES_FILE, "Which page of which PDF each image shows", [], _images(folders), [])
+    return replace_loose_files(staging, out / COCO_FOLDER, [_PREDICTED, coco.PAGES_FILE])
 
 
 def _image_path(folder: Path, page: int) -> Path:
@@ -46,16 +48,15 @@ def _image_path(folder: Path, page: int) -> Path:
 def _pages(folders: list[Path]) -> Iterator[tuple[coco.Image, Document]]:
     ids = count(1)
     for folder in folders:
-        document = load(folder)
+        document, source = load(folder), read_location(folder) or folder
+        # Where the way to the PDF would tell of the machine, its folder stands for it.
+        target = source if are_near(folder, source) else folder
+        pdf = location_in(folder.parent / COCO_FOLDER, target).decode(errors="backslashreplace")
         for number, page in enumerate(document.pages):
             with Image.open(path := _image_path(folder, number)) as image:
                 dpi = round(72 * image.width / page.width, 2)
-                yield (
-                    coco.Image(
-                        next(ids), path.name, *image.size, document.source.path, number, len(document.pages), dpi
-                    ),
-                    document,
-                )
+                name = printable(path.name)
+                yield coco.Image(next(ids), name, *image.size, pdf, number, len(document.pages), dpi), document
 
 
 def _images(folders: list[Path]) -> Iterator[coco.Image]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 from PIL import Image
 
 from paperparts.core.document import Document, Figure, Place
@@ -13,6 +14,7 @@ from paperparts.reading.images import to_png, upright
 from paperparts.reading.paper import OpenPaper
 from paperparts.reading.window import Window
 
+_TALLEST = 3000  # points of parts in one picture, which is four or five pages
 _MARGIN = 2  # points, so that no stroke is cut
 
 
@@ -21,9 +23,30 @@ def crop(paper: OpenPaper, document: Document, place: Place, dpi: int, margin: f
     return upright(picture, document.pages[place.page].quarter_turns, 0)
 
 
+def picture_parts(document: Document, figure: Figure) -> list[Figure]:
+    """The figure itself; or, if its places are too many for one picture, a figure for each run of them."""
+    runs, room = list[list[Place]](), 0.0
+    for place in figure.places:
+        page = document.pages[place.page]
+        side = place.box.width if page.quarter_turns % 2 else place.box.height
+        height = side / units_per_point(page.unit, page.width, page.height)
+        if not runs or height > room:
+            runs.append([])
+            room = _TALLEST
+        room -= height
+        runs[-1].append(place)
+    if len(runs) <= 1:
+        return [figure]
+    return [
+        replace(figure, page=first.page, box=first.box, continued=rest, words=words)
+        for first, *rest in runs
+        for words in [[word for word in figure.words if first.page <= word.page <= (rest or [first])[-1].page]]
+    ]
+
+
 def figure_picture(paper: OpenPaper, document: Document, figure: Figure, dpi: int) -> Image.Image:
-    """The parts of one that runs over several pages stand one under another."""
-    parts = [crop(paper, document, place, dpi) for place in figure.places]
+    """The parts of one that runs over several pages stand one under another, as many as fit."""
+    parts = [crop(paper, document, place, dpi) for place in picture_parts(document, figure)[0].places]
     if len(parts) == 1:
         return parts[0]
     whole, top = (Image.new("RGB", (max(part.width for part in parts), sum(part.height for part in parts)), "white"), 0)

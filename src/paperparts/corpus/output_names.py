@@ -8,7 +8,9 @@ from paperparts.core.errors import InputError
 DEFAULT_OUTPUTS = ("json", "md", "images")
 OUTPUTS = (*DEFAULT_OUTPUTS, "vectors", "html", "coco", "docling")
 DEFAULT_DPI = 150
-STATUS_FILE, COCO_FOLDER = "status.jsonl", "coco"
+STATUS_FILES = ("status.jsonl", "status.new.jsonl")  # the second, if the first is the user's
+COCO_FOLDER = "coco"
+DATASET_FOLDER = ".dataset"  # inside a dataset
 
 _MAX_DPI = 1200
 

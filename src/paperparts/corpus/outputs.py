@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from paperparts.core.document import Block, Document, Span
 from paperparts.core.errors import InputError
-from paperparts.core.files import write_whole
+from paperparts.core.files import on_disk, write_whole
+from paperparts.core.location import write_location
 from paperparts.core.page import PICTURE
-from paperparts.corpus.crops import crop, figure_picture, save_png, vector_of
+from paperparts.corpus.crops import crop, figure_picture, picture_parts, save_png, vector_of
 from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs
 from paperparts.formats.document_json import to_json
 from paperparts.formats.markdown import to_markdown
@@ -25,11 +26,12 @@ _REPORT_DPI = 110
 
 @contextmanager
 def source_paper(document: Document, password: str | None = None) -> Iterator[OpenPaper]:
-    if not Path(document.source.path).exists():
-        raise InputError(f"pictures are cut from {document.source.path}, which is no longer there; put it back")
-    with open_paper(Path(document.source.path), password) as paper:
+    if not _path_of(document).exists():
+        advice = "put it back, or run `parse` on its new place with the same --out"
+        raise InputError(f"pictures are cut from {document.source.name}, which is no longer where it was; {advice}")
+    with open_paper(_path_of(document), password) as paper:
         if paper.sha256 != document.source.sha256:
-            raise InputError(f"{document.source.path} has changed since it was parsed; parse it again")
+            raise InputError(f"{document.source.name} has changed since it was parsed; parse it again")
         yield paper
 
 
@@ -48,9 +50,16 @@ def save(
     outputs = checked_outputs(to, dpi)
     if "coco" in outputs:
         raise InputError("coco is one file for a whole run, so only parse_many writes it")
-    has_pictures = outputs & _FROM_THE_SOURCE or ("docling" in outputs and Path(document.source.path).exists())
+    has_pictures = outputs & _FROM_THE_SOURCE or ("docling" in outputs and _path_of(document).exists())
     with source_paper(document, password) if has_pictures else nullcontext() as paper:
-        return write_outputs(document, paper, Path(folder), outputs, dpi)
+        document = write_outputs(document, paper, Path(folder), outputs, dpi)
+    if "json" in outputs and _path_of(document).is_absolute():
+        write_location(Path(folder), _path_of(document))
+    return document
+
+
+def _path_of(document: Document) -> Path:
+    return Path(on_disk(document.source.path))
 
 
 def write_outputs(
@@ -73,7 +82,10 @@ def write_outputs(
     if "md" in outputs:
         write_whole(folder / "document.md", to_markdown(document).encode())
     if "json" in outputs:
-        write_whole(folder / "document.json", to_json(document))
+        write_whole(
+            folder / "document.json",
+            to_json(replace(document, source=replace(document.source, path=document.source.name))),
+        )
     return document
 
 
@@ -83,8 +95,11 @@ def _with_images(document: Document, paper: OpenPaper, folder: Path, dpi: int) -
     for block in document.blocks:
         name = f"{Path(block.id).name}.png"
         if block.id in figures:
-            figures[block.id] = replace(figures[block.id], image=f"figures/{name}")
-            save_png(figure_picture(paper, document, figures[block.id], dpi), folder / "figures" / name, dpi)
+            parts = picture_parts(document, figures[block.id])
+            names = [f"figures/{name}", *(f"figures/{name[:-4]}.part{at}.png" for at in range(2, len(parts) + 1))]
+            figures[block.id] = replace(figures[block.id], image=names[0], more_images=names[1:])
+            for part, file in zip(parts, names, strict=True):
+                save_png(figure_picture(paper, document, part, dpi), folder / file, dpi)
         elif block.role == "formula" and not block.spans:
             block = replace(block, image=f"formulas/{name}")
             save_png(crop(paper, document, block.regions[0], dpi), folder / "formulas" / name, dpi)

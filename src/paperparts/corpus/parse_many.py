@@ -3,20 +3,25 @@
 Only the workers import the parser, since loading it takes as long as parsing a paper.
 """
 
+import os
+import warnings
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from paperparts.core.files import printable
 from paperparts.core.options import Ocr, check_ocr
-from paperparts.corpus.folders import FolderNames, find_inputs, real_path
-from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS, STATUS_FILE, checked_outputs
+from paperparts.corpus.folders import FolderNames, find_inputs
+from paperparts.corpus.output_names import COCO_FOLDER, DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs
 from paperparts.corpus.receipts import Receipt
 from paperparts.corpus.status import Status, status_log
 from paperparts.runs.folders import claim_folder
 from paperparts.runs.jobs import Cluster, Failure, Limits, Progress, no_progress
+from paperparts.runs.ledger import spared_message
 from paperparts.runs.pool import run_jobs
 
 DEFAULT_TIME_LIMIT, DEFAULT_MEMORY_LIMIT = 300.0, 4.0  # seconds and gigabytes, for one paper
@@ -60,7 +65,7 @@ def parse_many(
     progress: Progress = no_progress,
 ) -> list[Status]:
     """Parse each paper into a folder under `out`, unless it is there already. A file that fails gets its reason."""
-    outputs, limits, out = checked_outputs(to, dpi), Limits(time_limit, memory_limit), Path(out)
+    outputs, limits, out = checked_outputs(to, dpi), Limits(time_limit, memory_limit, True), Path(out)
     check_ocr(ocr)
     if model is not None:
         from paperparts.models import load_model
@@ -68,28 +73,41 @@ def parse_many(
         load_model(model := Path(model).absolute())  # one error now, not one for every paper
     paths = find_inputs(map(Path, [inputs] if isinstance(inputs, Path | str) else inputs), folder_as_paper)
     statuses: dict[Path, Status] = {}
-    with claim_folder(out) as staging, status_log(out / STATUS_FILE, staging) as record:
+    with claim_folder(out) as staging, status_log(out, staging) as record:
         parse = partial(_parse_into, Settings(outputs, dpi, model, ocr, ocr_figures, staging, password))
-        names = FolderNames(out)
-        jobs = (Job(path, path.absolute(), out.absolute() / names.name_for(path)) for path in paths)
+        names = FolderNames(out, paths)
+        jobs = (
+            Job(path, path.absolute(), out.absolute() / names.name_for(path, inner)) for path, inner in paths.items()
+        )
         progress(0, len(paths))
         with closing(
             run_jobs(parse, jobs, workers, limits, cluster=Cluster(ray, staging) if ray else None)
         ) as outcomes:
             for job, outcome in outcomes:
-                given, real = printable(job.given), real_path(job.path)
-                statuses[job.given] = (
-                    Status(given, "failed", outcome.reason, real)
-                    if isinstance(outcome, Failure)
-                    else Status(given, "ok", None, real, job.folder.name, outcome.pages, outcome.warnings)
-                )
-                record(statuses[job.given])
+                statuses[job.given] = status = _status(job, paths[job.given], outcome)
+                record(replace(status, input=_without_root(job.given, paths[job.given])), printable(job.folder.name))
                 progress(len(statuses), len(paths))
         if "coco" in outputs:
             from paperparts.corpus.coco_export import write_annotations
 
-            write_annotations(out)
+            for name, ours in write_annotations(out, staging).items():
+                warnings.warn(spared_message(f"{COCO_FOLDER}/{name}", ours), stacklevel=2)
     return [statuses[path] for path in paths]
+
+
+def _status(job: Job, inner: Path, outcome: Receipt | Failure) -> Status:
+    given, path = printable(job.given), printable(inner.as_posix())
+    if isinstance(outcome, Receipt):
+        return Status(given, "ok", None, path, printable(job.folder.name), outcome.pages, outcome.warnings)
+    reason = outcome.reason
+    for folder in sorted({job.path.parent, job.folder.parent} - {Path(job.path.anchor)}, reverse=True):
+        reason = reason.replace(f"{folder}{os.sep}", "")
+    return Status(given, "failed", reason.encode(errors="backslashreplace").decode(), path)
+
+
+def _without_root(given: Path, inner: Path) -> str:
+    """An absolute path tells of the machine, so it starts at the folder that holds the papers."""
+    return printable(Path(*given.parts[1:][-len(inner.parts) - 1 :]).as_posix() if given.is_absolute() else given)
 
 
 def _parse_into(settings: Settings, job: Job) -> Receipt:

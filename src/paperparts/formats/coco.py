@@ -1,5 +1,6 @@
 """COCO files of labelled pages, with the fields that tie an image to a page of a PDF."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,9 +11,10 @@ import msgspec
 from msgspec import Struct
 
 from paperparts.core.errors import InputError
-from paperparts.core.files import read_json, writing_whole
+from paperparts.core.files import on_disk, read_json, writing_whole
 from paperparts.core.geometry import Box
-from paperparts.core.labels import Label
+from paperparts.core.labels import IGNORE, Label
+from paperparts.core.location import read_location
 
 PAGES_FILE = "pages.json"
 
@@ -75,7 +77,7 @@ class LabelledPapers:
 
 def read_labelled_images(path: Path) -> tuple[list[str], list[tuple[Image, list[Truth]]]]:
     """The classes, and each image with its boxes. A class that is one of ours but for its case gets our spelling."""
-    file, spellings = read_json(path, _File), {label.casefold(): label.value for label in Label}
+    file, spellings = read_json(path, _File), {name.casefold(): str(name) for name in (*Label, IGNORE)}
     names = {category.id: spellings.get(category.name.casefold(), category.name) for category in file.categories}
     by_image: dict[int, list[Annotation]] = defaultdict(list)
     for annotation in file.annotations:
@@ -89,6 +91,9 @@ def read_labelled_images(path: Path) -> tuple[list[str], list[tuple[Image, list[
     for image in file.images:
         if image.pdf is None and (original := by_name.get(PureWindowsPath(image.file_name).name)):
             image = msgspec.structs.replace(original, id=image.id, dpi=original.dpi * image.width / original.width)
+        if image.pdf:  # it may name a parsed paper's folder, which knows its PDF
+            pdf = path.parent / on_disk(image.pdf)
+            image = msgspec.structs.replace(image, pdf=os.path.normpath((read_location(pdf) or pdf).absolute()))
         truths = [
             Truth(each.id, names[each.category_id], _box(each.bbox, 72 / image.dpi), each.caption_of, each.listing)
             for each in by_image[image.id]
@@ -109,7 +114,7 @@ def read_labelled_papers(path: Path) -> LabelledPapers:
                 f"{path}: the image {image.file_name} is not beside it, and has no `pdf` and `page`. "
                 f"If it came from `parse --to coco`, keep this file beside the {PAGES_FILE} of that run"
             )
-        papers[path.parent / image.pdf][image.page] = truths
+        papers[Path(image.pdf)][image.page] = truths
     return LabelledPapers(labels, dict(papers))
 
 

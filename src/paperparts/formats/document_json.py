@@ -3,10 +3,12 @@
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from paperparts.core.document import FORMAT_VERSION, Document
 from paperparts.core.errors import InputError
-from paperparts.core.files import read_json
+from paperparts.core.files import printable, read_json
+from paperparts.core.location import read_location
 
 
 class _Header(msgspec.Struct):
@@ -22,4 +24,5 @@ def load(path: Path | str) -> Document:
     path = Path(path) / "document.json" if Path(path).is_dir() else Path(path)
     if (version := read_json(path, _Header).format_version) > FORMAT_VERSION:
         raise InputError(f"{path} has format version {version}; upgrade paperparts to read it")
-    return read_json(path, Document)
+    document, location = read_json(path, Document), read_location(path.parent)
+    return replace(document, source=replace(document.source, path=printable(location))) if location else document

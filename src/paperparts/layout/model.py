@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from paperparts.core.errors import SetupError
 from paperparts.core.labels import Label
+from paperparts.core.lazy import cached_property
 from paperparts.core.onnx import session_of
 from paperparts.core.page import Area, PageContent
 from paperparts.layout.features import FEATURE_VERSION, tokenize

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import Label
+from paperparts.core.lazy import cached_property
 from paperparts.core.numbering import Prefix, caption_prefix
 from paperparts.core.page import Graphic, Line
 

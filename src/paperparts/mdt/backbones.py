@@ -10,6 +10,7 @@ from torchvision.ops import FeaturePyramidNetwork
 from torchvision.ops.feature_pyramid_network import LastLevelMaxPool
 
 from paperparts.core.errors import SetupError
+from paperparts.mdt.names import keep_published_names
 
 STRIDES = (4, 8, 16, 32)
 _TIMM = "timm/"
@@ -50,6 +51,7 @@ class _Beit(nn.Module):
             self.network = BeitBackbone(BeitConfig.from_dict(config))
         self.network.activation_checkpointing_enable()
         self.network.beit.layernorm.requires_grad_(False)  # no tap is behind it, and DDP waits for every gradient
+        keep_published_names(self.network)
         self.config = self.network.config.to_dict() | {"_name_or_path": ""}
         self.widths: list[int] = [self.network.config.hidden_size] * len(STRIDES)
 

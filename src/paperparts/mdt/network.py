@@ -81,7 +81,8 @@ class Mdt(nn.Module):
 
 
 def write_detector(path: Path, network: Mdt) -> None:
-    write_tensors(path, network.state_dict(), _Header(network.shape, network.classes, network.pyramid.body.config))
+    header = _Header(network.shape, network.classes, network.pyramid.body.config)
+    write_tensors(path, network.state_dict(), header, version=2)  # see names.py
 
 
 def read_detector(path: Path) -> Mdt:

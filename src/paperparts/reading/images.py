@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from paperparts.core.errors import InputError
+from paperparts.core.files import walk
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".gif")
 MAX_PIXELS = 80_000_000
@@ -78,8 +79,11 @@ def upright(picture: Image.Image, quarter_turns: int, skew: float) -> Image.Imag
 
 def files_in(folder: Path, suffixes: tuple[str, ...] = SUFFIXES) -> list[Path]:
     """At any depth, but for hidden ones."""
-    found = (path for path in folder.rglob("*") if path.suffix.lower() in suffixes and path.is_file())
-    return sorted(path for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    found = []
+    for parent, children, files in walk(folder):
+        children[:] = [child for child in children if child[0] != "."]
+        found += [parent / name for name in files if name[0] != "." and name.lower().endswith(suffixes)]
+    return sorted(filter(Path.is_file, found))
 
 
 def to_png(picture: Image.Image, dpi: int | None = None) -> bytes:

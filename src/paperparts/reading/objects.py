@@ -2,7 +2,6 @@
 
 import ctypes
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pypdfium2
@@ -11,6 +10,7 @@ from pypdfium2 import raw
 from paperparts.core.arrays import Floats, Ints, Mask, ranges, roots
 from paperparts.core.errors import InputError
 from paperparts.core.geometry import are_valid, intersections
+from paperparts.core.lazy import cached_property
 from paperparts.reading.calls import address, function, outputs, results
 
 MAX_OBJECTS = 2_000_000  # on one page; a dense scatter plot has a few hundred thousand

@@ -8,9 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
+from paperparts.core.errors import SetupError
 from paperparts.core.geometry import Box
 from paperparts.core.onnx import turn_telemetry_off
 
+# rapidocr downloads other models into the same folder.
+_MODELS = {
+    "det": "PP-OCRv6_det_small.onnx",
+    "rec": "PP-OCRv6_rec_small.onnx",
+    "cls": "ch_ppocr_mobile_v2.0_cls_mobile.onnx",
+}
+_TESTED_RELEASE = "3.10.1"
 _SAME_WORD = 0.15  # the share of a box that known words must cover
 # rapidocr would enlarge a picture to a short side of 736 and pad each label to 320 pixels, which takes three times as
 # long and reads figures no better.
@@ -44,7 +52,10 @@ def read_lines(picture: Image.Image) -> list[Reading]:
 
 
 def model_path(task: str) -> Path:
-    return next(Path(str(distribution("rapidocr").locate_file("rapidocr/models"))).glob(f"*_{task}_*.onnx"))
+    path = Path(str(distribution("rapidocr").locate_file("rapidocr/models"))) / _MODELS[task]
+    if not path.is_file():
+        raise SetupError(f"this release of rapidocr lacks the model {path.name}; install rapidocr {_TESTED_RELEASE}")
+    return path
 
 
 def _reading(text: str, corners: Any, score: float) -> Reading:

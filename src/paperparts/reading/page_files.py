@@ -3,19 +3,30 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable, read_whole
 
 MAX_PAGES = 5_000
+RECONSTRUCTION_KEY = "paperparts_reconstruction"  # in a decoded image's metadata
+_HEAD = 1024  # bytes
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 
 
 def is_page_image(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES) and not name.startswith(".")
+
+
+def is_reconstruction(path: Path) -> bool:
+    """Whether `decode` wrote it. Its note comes before the pixels."""
+    with suppress(OSError):
+        if path.suffix.lower() == ".png" and path.is_file():
+            with path.open("rb") as file:
+                return f"tEXt{RECONSTRUCTION_KEY}\0".encode() in file.read(_HEAD)
+    return False
 
 
 def files_of(paper: Path) -> list[Path]:

@@ -1,6 +1,5 @@
 """A paper that is pictures of its pages: one image file, or a folder of them."""
 
-import io
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,7 @@ from PIL import Image
 
 from paperparts.core.geometry import Box
 from paperparts.core.page import Graphic, GraphicKind, PageContent, zoom_of
-from paperparts.reading.images import count_frames, read_picture, upright
+from paperparts.reading.images import count_frames, read_picture
 from paperparts.reading.page_files import check_page_count, checksum, files_of, naming
 from paperparts.reading.paper import OpenPaper
 from paperparts.reading.window import Window
@@ -47,15 +46,6 @@ class PageImages(OpenPaper):
             size = int(shown.width), int(shown.height)
             canvas.paste(picture.resize(size, Image.Resampling.BICUBIC, box), (int(shown.x0), int(shown.y0)))
         return canvas
-
-    def excerpt(self, *parts: tuple[int, Box, int]) -> bytes:
-        first, *rest = (upright(self.draw(index, Window.around(box, 72)), turns, 0) for index, box, turns in parts)
-        undated = dict.fromkeys(("creationDate", "modDate"))
-        dpi = 72 * zoom_of(*self.size(parts[0][0]))
-        first.save(
-            file := io.BytesIO(), "PDF", append_images=rest, save_all=True, resolution=dpi, quality=95, **undated
-        )
-        return file.getvalue()
 
     def _picture(self, index: int) -> Image.Image:
         if self._loaded is None or self._loaded[0] != index:

@@ -1,5 +1,6 @@
 """What the rest of the program asks of an input, whether it is a PDF or pictures of pages."""
 
+import io
 from abc import ABC, abstractmethod
 from typing import Self
 
@@ -7,9 +8,13 @@ import numpy as np
 from PIL import Image
 
 from paperparts.core.geometry import Box
-from paperparts.core.page import PageContent, Unit, units_per_point
+from paperparts.core.page import PageContent, Unit, units_per_point, zoom_of
+from paperparts.reading.images import upright
 from paperparts.reading.window import Window
 
+Part = tuple[int, Box, int]  # a page's index, a box on it, and clockwise quarter turns
+
+_EXCERPT_DPI = 300
 _PAPER_WHITE = 245  # of 255; lighter pixels are not ink
 
 
@@ -34,9 +39,22 @@ class OpenPaper(ABC):
     @abstractmethod
     def draw(self, index: int, window: Window) -> Image.Image: ...
 
-    @abstractmethod
-    def excerpt(self, *parts: tuple[int, Box, int]) -> bytes:
-        """A PDF with a page for each part: a page's index, a box on it, and clockwise quarter turns."""
+    def excerpt(self, *parts: Part) -> bytes:
+        """A PDF with a page for each part, that holds nothing from outside them."""
+        return self.excerpt_as_pictures(*parts)
+
+    def excerpt_as_pictures(self, *parts: Part) -> bytes:
+        dpi = 72 * zoom_of(*self.size(parts[0][0])) if self.unit == "pixel" else _EXCERPT_DPI
+        windows = [self.window(index, dpi, box) for index, box, _ in parts]
+        first, *rest = (
+            upright(self.draw(part[0], each), part[2], 0) for part, each in zip(parts, windows, strict=True)
+        )
+        resolution = 72 * windows[0].scale * units_per_point(self.unit, *self.size(parts[0][0]))
+        undated = dict.fromkeys(("creationDate", "modDate"))
+        first.save(
+            file := io.BytesIO(), "PDF", append_images=rest, save_all=True, resolution=resolution, quality=95, **undated
+        )
+        return file.getvalue()
 
     def window(self, index: int, dpi: float, box: Box | None = None) -> Window:
         size = self.size(index)

@@ -2,33 +2,39 @@
 
 import hashlib
 import io
+import os
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pypdfium2
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 from pypdfium2 import raw
 
 from paperparts.core.errors import InputError, LockedError
 from paperparts.core.files import read_whole
-from paperparts.core.geometry import Box
+from paperparts.core.geometry import Box, as_array, turned
+from paperparts.core.lazy import cached_property
 from paperparts.core.page import PageContent
 from paperparts.reading.annotations import Annotations, read_annotations
 from paperparts.reading.content import read_content
 from paperparts.reading.drawing import pixels_of
-from paperparts.reading.excerpt import excerpt
+from paperparts.reading.images import upright
 from paperparts.reading.marks import Ink, read_marked_ink
 from paperparts.reading.page_files import check_page_count
-from paperparts.reading.paper import OpenPaper
+from paperparts.reading.paper import OpenPaper, Part
 from paperparts.reading.shapes.recogniser import Recogniser
 from paperparts.reading.visibility import has_layers_off
 from paperparts.reading.window import Window
 
 _PDFIUM = threading.RLock()  # it allows no two calls at once, even on different files
+if hasattr(os, "register_at_fork"):  # or a child would wait for a thread that it does not have
+    os.register_at_fork(before=_PDFIUM.acquire, after_in_parent=_PDFIUM.release, after_in_child=_PDFIUM.release)
+_SAME_PIXEL, _CHANGED_SHARE = 40, 0.001  # of 255; of an excerpt's pixels
 _LOADS_PER_OPENING = 200  # pages; only closing the file makes PDFium let go of their fonts and images
 _MAX_PAGE_SIDE = 14_400  # points; the format's own limit
 
@@ -86,12 +92,39 @@ class Pdf(OpenPaper):
                 ImageDraw.Draw(picture).rectangle(window.to_pixels(box), colour)
             return picture
 
-    def excerpt(self, *parts: tuple[int, Box, int]) -> bytes:
+    def excerpt(self, *parts: Part) -> bytes:
+        from paperparts.reading.excerpt import without_notes  # pypdf takes longer to load than a paper to parse
+
         with _PDFIUM, pypdfium2.PdfDocument.new() as whole:
             for part in parts:
-                with excerpt(self._document, *part) as document:
+                with pypdfium2.PdfDocument(self._as_vectors(part) or self.excerpt_as_pictures(part)) as document:
                     whole.import_pages(document)
-            return _saved(whole)
+            return without_notes(_saved(whole))
+
+    def _as_vectors(self, part: Part) -> bytes | None:
+        """None unless the result shows the same as the page does, and holds nothing that it does not show."""
+        from pypdf.errors import PyPdfError
+
+        from paperparts.reading.excerpt import holds_more, pruned_page, without_notes
+
+        index, box, turns = part
+        if self._has_layers_off or any(each.box.overlap(box) for each in self._annotations(index).redactions):
+            return None
+        with pruned_page(self._document, *part) as document:
+            try:
+                data = without_notes(_saved(document))
+            except PyPdfError:
+                return None
+        with Pdf(data) as cut, cut._page(0) as page:
+            if holds_more(page) or cut.content(0).hidden:
+                return None
+            wanted = upright(self.draw(index, Window(1, box.x0, box.y0, (int(box.width), int(box.height)))), turns, 0)
+            left, top = turned(as_array([Box(0, 0, int(box.width), int(box.height))]), turns, box.width, box.height)[
+                0, :2
+            ]
+            shown = cut.draw(0, Window(1, left, top, wanted.size))
+        blurred = (np.asarray(each.filter(ImageFilter.BoxBlur(1)), int) for each in (wanted, shown))
+        return data if (np.abs(np.subtract(*blurred)).max(axis=2) > _SAME_PIXEL).mean() < _CHANGED_SHARE else None
 
     def rewritten(self) -> bytes:
         """The file as PDFium writes it: with its streams compressed."""

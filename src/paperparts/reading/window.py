@@ -10,8 +10,8 @@ _MAX_PIXELS = 25_000_000  # a larger picture is drawn at a lower resolution
 
 class Window(NamedTuple):
     scale: float  # pixels for each point
-    left: int
-    top: int
+    left: float
+    top: float
     size: tuple[int, int]
 
     @classmethod

@@ -9,8 +9,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from paperparts.core.errors import InputError
+from paperparts.core.files import on_disk
 
 STAGING = ".partial-"
+SET_ASIDE = ".replaced"  # holds outputs that are out of date, but may be wanted
 
 
 @contextmanager
@@ -31,17 +33,20 @@ def claim_folder(out: Path) -> Iterator[Path]:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def move_files(source: Path, target: Path, names: Iterable[str]) -> None:
-    for name in names:
-        (target / name).parent.mkdir(parents=True, exist_ok=True)
-        (source / name).replace(target / name)
+def move_file(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(target)
+
+
+def is_inside(name: str) -> bool:
+    """Names come from records in files, so one might lead outside its folder."""
+    return not Path(name).anchor and ".." not in Path(name).parts
 
 
 def remove_files(folder: Path, names: Iterable[str]) -> None:
-    """With the folders that this leaves empty. The names come from a file, so any that leads outside is passed over."""
-    for name in map(Path, names):
-        if not name.is_absolute() and ".." not in name.parts:
-            (folder / name).unlink(missing_ok=True)
-            with suppress(OSError):
-                for parent in name.parents[:-1]:
-                    (folder / parent).rmdir()
+    """With the folders that this leaves empty."""
+    for name in (Path(on_disk(name)) for name in names if is_inside(name)):
+        (folder / name).unlink(missing_ok=True)
+        with suppress(OSError):
+            for parent in name.parents[:-1]:
+                (folder / parent).rmdir()

@@ -1,5 +1,6 @@
 """What every way of running jobs has in common."""
 
+import errno
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ class Limits:
 
     seconds: float | None = None
     gigabytes: float | None = None
+    have_options: bool = False  # the command lets the user raise them
 
     def __post_init__(self) -> None:
         for name, limit in (("time", self.seconds), ("memory", self.gigabytes)):
@@ -35,6 +37,7 @@ class Cluster:
     staging: Path  # from `claim_folder`; its name is new, so a node that sees it shares the output folder
 
 
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 NO_LIMITS = Limits()
 
 

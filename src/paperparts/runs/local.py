@@ -1,12 +1,12 @@
 """Worker processes on this machine, in which a crash, a hang or a hunger for memory costs one job and no more."""
 
-import errno
 import gc
 import multiprocessing
 import os
 import signal
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
@@ -17,7 +17,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from paperparts.core.errors import PaperpartsError
 from paperparts.runs.deadline import IS_KEPT, time_limit
-from paperparts.runs.jobs import Failure, Limits
+from paperparts.runs.jobs import NO_ROOM, Failure, Limits
 
 _JOBS_PER_WORKER = 500  # then it is replaced, so that what native code leaks cannot pile up
 _MAX_RESTARTS = 3  # for one job
@@ -25,7 +25,6 @@ _CANNOT_START = 'the workers die as they start. A script must call paperparts un
 _GARBAGE_AFTER = 50_000  # new objects; at Python's own 700, the search for cycles takes 6% of parsing
 _WATCH_SECONDS = 0.05
 _OUT_OF_MEMORY = 77  # an exit code
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 # A worker that died between jobs could take the pool's own lock with it, so the watch ends it only during one.
 _between_jobs = threading.Lock()
@@ -61,14 +60,13 @@ class LocalPool:
             return self.outcome(self.submit(*call), restarts + 1)
         except (TimeoutError, ProcessExpired) as error:
             if isinstance(error, TimeoutError) or (IS_KEPT and error.exitcode == -signal.SIGALRM):
-                return Failure(
-                    f"it took more than the limit of {self._limits.seconds:g} seconds; `parse` has --time-limit"
-                )
+                return self._over_limit(f"it took more than the limit of {self._limits.seconds:g} seconds", "time")
             if error.exitcode == _OUT_OF_MEMORY:
-                return Failure(
-                    f"it needed more than the limit of {self._limits.gigabytes:g} GB; `parse` has --memory-limit"
-                )
+                return self._over_limit(f"it needed more than the limit of {self._limits.gigabytes:g} GB", "memory")
             return Failure(f"the worker process crashed (exit code {error.exitcode}); run again to retry it")
+
+    def _over_limit(self, cause: str, limit: str) -> Failure:
+        return Failure(f"{cause}; raise it with --{limit}-limit" if self._limits.have_options else cause)
 
     def close(self) -> None:
         self._pool.stop()
@@ -108,11 +106,18 @@ def _guarded(seconds: float | None, function: Callable[[Any], Any], job: object)
     except MemoryError:
         return Failure("it needed more memory than the machine has; try fewer --workers")
     except OSError as error:
-        if error.errno in _NO_ROOM:
+        if error.errno in NO_ROOM:
             return Failure("the disk is full. Make room and run the same command again", stops_run=True)
         return Failure(f"{error.strerror}: {error.filename}" if error.filename else str(error))
     except Exception as error:  # the boundary of one job: the others must finish
-        return Failure(f"internal error, please report it: {error!r}")
+        return Failure(f"internal error, please report it: {error!r}\n{_traceback_of(error)}")
     finally:
         gc.collect(0)  # a cycle may hold a large picture
         _between_jobs.acquire()
+
+
+def _traceback_of(error: Exception) -> str:
+    """With names of modules in place of paths, since it goes into files and reports."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = (f"  {frame.f_globals.get('__name__')}, line {line}, in {frame.f_code.co_name}" for frame, line in frames)
+    return "\n".join(["Traceback:", *lines])

@@ -1,11 +1,13 @@
 """Build a Document from the pages of a paper and the areas found on them."""
 
 import re
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from paperparts.core.arxiv import ID_PATTERN
-from paperparts.core.document import Document, Page, Region, Source
+from paperparts.core.document import Block, Document, Page, Region, Source
+from paperparts.core.licences import licence_name, printed_licence
 from paperparts.core.page import Area, PageContent, Unit
 from paperparts.structure.blocks import finish
 from paperparts.structure.continuations import join_continuations
@@ -20,6 +22,7 @@ from paperparts.structure.notices import find_notices
 from paperparts.structure.order import ordered
 from paperparts.structure.text import Joiner
 
+_NOTICE_PAGES = 2
 _ARXIV_STAMP = re.compile(f"arXiv:((?i:{ID_PATTERN}))(?(version)|(?!))")  # unlike a citation, it always has a version
 
 
@@ -40,8 +43,9 @@ def assemble(
     figures = figure_records(dict(zip(drafts, blocks, strict=True)), pages, mentions)
     authors = author_block(drafts)
     stamps = (_ARXIV_STAMP.match(line.text) for line in pages[0].lines if not line.horizontal)
+    arxiv_id = source.arxiv_id or next((stamp[1] for stamp in stamps if stamp), None)
     return Document(
-        source=replace(source, arxiv_id=source.arxiv_id or next((stamp[1] for stamp in stamps if stamp), None)),
+        source=replace(source, arxiv_id=arxiv_id, licence=_licence(source, blocks, len(pages))),
         title=next((without_marks(block, "picture") for block in blocks if block.role == "title"), None),
         authors=author_names(authors) if authors else [],
         abstract=abstract_text([without_marks(block) for block in blocks if block.role == "abstract"]),
@@ -54,6 +58,20 @@ def assemble(
         figures=figures,
         warnings=find_notices(pages, blocks, figures, mentions),
     )
+
+
+def _licence(source: Source, blocks: list[Block], pages: int) -> str | None:
+    """A notice on the first pages or the last counts for more than arXiv's own licence, which every paper has."""
+    if source.licence and licence_name(source.licence) != "arxiv":
+        return source.licence
+    near_ends = (block for block in blocks if not _NOTICE_PAGES <= block.regions[0].page < pages - _NOTICE_PAGES)
+    passages = []
+    for role, run in groupby(near_ends, key=lambda block: block.role):
+        if role == "furniture":  # it comes line by line
+            passages.append(" ".join(block.text for block in run))
+        elif role in ("paragraph", "abstract", "footnote"):
+            passages += [block.text for block in run]
+    return printed_licence(passages) or source.licence
 
 
 def _page(page: PageContent, unit: Unit, areas: list[Area]) -> Page:

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from enum import Enum
-from functools import cached_property
 from urllib.parse import unquote
 
+from paperparts.core.lazy import cached_property
 from paperparts.core.page import PageContent
 from paperparts.core.words import is_listed
 from paperparts.core.writing import HANGUL, UNSPACED

@@ -50,7 +50,7 @@ def _unread_pages(pages: list[PageContent]) -> Iterator[Notice]:
                 f"page {number + 1} has {_characters(unknown)} that neither font nor shape identifies, given as \ufffd"
             )
             yield Notice("unreadable_text", message, number, box)
-        elif len(text) > 500 and sum(map(str.isalnum, text)) < 0.3 * len(text):
+        elif len(text) > 500 and sum(map(str.isalnum, sample := text[::7])) < 0.3 * len(sample):
             yield Notice(
                 "unreadable_text",
                 f"the text of page {number + 1} is mostly symbols; its fonts may be scrambled",

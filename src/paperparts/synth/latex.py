@@ -75,7 +75,7 @@ def _run(source: str, files: dict[str, bytes], scratch: Path, options: tuple[str
 def _check_inputs(folder: Path) -> None:
     """A few of pdfTeX's primitives ignore `openin_any`, so its own record of what it read has the last word."""
     for name in set(re.findall(r"^INPUT (.*)", (folder / "paper.fls").read_text(errors="replace"), re.MULTILINE)):
-        if not os.path.normpath(folder / name).startswith((f"{folder.parent}/", *_tex_folders())):
+        if not any(map(Path(os.path.normpath(folder / name)).is_relative_to, (folder.parent, *_tex_folders()))):
             raise LatexError(f"the document reads {name}, which is outside its folder and TeX's own")
 
 
@@ -86,10 +86,10 @@ def kpsewhich(question: str) -> str:
 
 
 @cache
-def _tex_folders() -> tuple[str, ...]:
+def _tex_folders() -> tuple[Path, ...]:
     listed = kpsewhich("-expand-braces=$TEXMF:$TEXMFCNF:$SELFAUTOPARENT/texmf.cnf")
     paths = {os.path.normpath(path.lstrip("!")) for path in listed.split(os.pathsep)}
-    return tuple(path if path.endswith(".cnf") else f"{path}/" for path in paths if "texmf" in path or "web2c" in path)
+    return tuple(Path(path) for path in paths if "texmf" in path or "web2c" in path)
 
 
 def _program(name: str) -> str:

@@ -18,6 +18,7 @@ with needing_extra("models"):
 
 from paperparts.core.arrays import Ints
 from paperparts.reading.images import MAX_PIXELS, on_white, read_picture
+from paperparts.reading.page_files import RECONSTRUCTION_KEY
 from paperparts.tokenizer.architecture import Dvae, Small
 from paperparts.tokenizer.networks.autoencoder import Autoencoder
 from paperparts.tokenizer.networks.dalle import DiscreteVae
@@ -33,7 +34,6 @@ from paperparts.weights.files import load_strictly
 
 Picture = Image.Image | Path | str
 
-RECONSTRUCTION_KEY = "paperparts_reconstruction"  # in a decoded image's metadata
 _SMALL_TILE, _LARGE_TILE, _LARGE_MARGIN = 1024, 512, 96  # pixels
 _BATCH_PIXELS = {"cuda": 4_000_000, "cpu": 300_000}  # on a CPU, more only overflows the cache
 

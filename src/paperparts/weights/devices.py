@@ -1,8 +1,13 @@
 """Where a network runs."""
 
+import os
+
 import torch
 
 from paperparts.core.errors import SetupError
+
+if hasattr(os, "register_at_fork"):  # a forked child lacks OpenMP's threads, and would wait for them for ever
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def device_named(name: str | None) -> torch.device:

@@ -13,7 +13,7 @@ from paperparts.core.files import write_whole
 
 Header = TypeVar("Header", bound=msgspec.Struct)
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2  # the newest that is read
 _KEY = "paperparts"
 
 
@@ -21,8 +21,8 @@ class _Versioned(msgspec.Struct):
     format_version: int
 
 
-def write_tensors(path: Path, tensors: dict[str, Tensor], header: msgspec.Struct) -> None:
-    text = msgspec.json.encode({"format_version": _FORMAT_VERSION} | msgspec.to_builtins(header)).decode()
+def write_tensors(path: Path, tensors: dict[str, Tensor], header: msgspec.Struct, version: int = 1) -> None:
+    text = msgspec.json.encode({"format_version": version} | msgspec.to_builtins(header)).decode()
     write_whole(path, safetensors.torch.save({key: each.contiguous() for key, each in tensors.items()}, {_KEY: text}))
 
 

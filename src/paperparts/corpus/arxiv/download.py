@@ -8,8 +8,9 @@ from pathlib import Path
 import httpx
 import msgspec
 
-from paperparts.core.arxiv import ArxivId, Metadata, metadata_path
+from paperparts.core.arxiv import ArxivId
 from paperparts.core.files import write_whole
+from paperparts.core.sidecar import Metadata, metadata_path
 from paperparts.corpus.arxiv.http import Client, MissingError, UnavailableError
 from paperparts.corpus.arxiv.listing import id_of
 from paperparts.reading.pdf import check_whole
@@ -29,9 +30,9 @@ def pdf_path(out: Path, paper: ArxivId) -> Path:
 
 
 def write_metadata(paper: Metadata, out: Path, staging: Path) -> None:
-    path, data = metadata_path(pdf_path(out, id_of(paper))), msgspec.json.encode(paper) + b"\n"
-    if not path.exists() or path.read_bytes() != data:
-        write_whole(path, data, staging)
+    """One that is there already stays, since a person may have added to it."""
+    if not (path := metadata_path(pdf_path(out, id_of(paper)))).exists():
+        write_whole(path, msgspec.json.encode(paper) + b"\n", staging)
 
 
 def download(

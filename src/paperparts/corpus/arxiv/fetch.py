@@ -9,9 +9,15 @@ from typing import Literal
 
 from paperparts.core.arxiv import ArxivId
 from paperparts.core.errors import InputError
-from paperparts.core.files import write_whole
 from paperparts.corpus.arxiv.download import bucket_address, download, export_address, pdf_path, write_metadata
-from paperparts.corpus.arxiv.finding import in_version, list_from_arxiv, list_from_snapshot, look_up, papers_named
+from paperparts.corpus.arxiv.finding import (
+    excuse_withdrawn,
+    in_version,
+    list_from_arxiv,
+    list_from_snapshot,
+    look_up,
+    papers_named,
+)
 from paperparts.corpus.arxiv.http import Client, Servers
 from paperparts.corpus.arxiv.ids import read_ids
 from paperparts.corpus.arxiv.listing import Listing, id_of
@@ -19,9 +25,15 @@ from paperparts.corpus.arxiv.run import Fetched, Run
 from paperparts.corpus.arxiv.selection import PRESETS, Selection
 from paperparts.runs.folders import claim_folder
 from paperparts.runs.jobs import Progress, no_progress
+from paperparts.runs.ledger import replace_loose_files, spared_message
 
 FAILED_FILE = "fetch-failed.txt"
 DEFAULT_CONNECTIONS = 8
+MAX_FROM_EXPORT = 1000  # papers in one run; arXiv asks that its own hosts not be used for the corpus
+_TOO_MANY = (
+    f"one run takes at most {MAX_FROM_EXPORT:,} papers from arXiv itself. For more, use its bucket (--source both), "
+    "or its bulk files on Amazon S3: https://info.arxiv.org/help/bulk_data.html"
+)
 Source = Literal["both", "bucket", "export"]
 
 
@@ -60,13 +72,19 @@ def fetch(
             if pdf_path(out, id_of(paper)).exists():
                 write_metadata(paper, out, staging)
                 run.result.present += 1
+            elif id_of(paper).version in paper.withdrawn:
+                run.result.withdrawn += 1
             else:
                 missing.append(id_of(paper))
         if source != "export":
             missing = _download(run, missing, cloud, partial(bucket_address, servers.bucket), connections, "the bucket")
         if source != "bucket" and missing:
+            run.result.failed |= dict.fromkeys(map(str, missing[MAX_FROM_EXPORT:]), _TOO_MANY)
+            missing = missing[:MAX_FROM_EXPORT]
             run.announce(len(missing), f"Downloading {len(missing):,} papers from arXiv itself")
-            _download(run, missing, arxiv, partial(export_address, servers.export), 1, "arXiv")
+            missing = _download(run, missing, arxiv, partial(export_address, servers.export), 1, "arXiv")
+            if snapshot:
+                excuse_withdrawn(run, missing)
         _finish(run)
     return run.result
 
@@ -108,7 +126,8 @@ def _finish(run: Run) -> None:
     """The list of failures is itself a list of ids. The listing stays while there are any, for the next attempt."""
     lines = "".join(f"{name}  # {' '.join(reason.split())}\n" for name, reason in sorted(run.result.failed.items()))
     if lines:
-        write_whole(run.out / FAILED_FILE, lines.encode())
+        (run.staging / FAILED_FILE).write_text(lines, encoding="utf-8")
     else:
-        (run.out / FAILED_FILE).unlink(missing_ok=True)
         run.listing.discard()
+    for name, ours in replace_loose_files(run.staging, run.out, [FAILED_FILE] if lines else []).items():
+        run.say(spared_message(name, ours))

@@ -1,12 +1,14 @@
 """Find the papers that are asked for, in a snapshot or from arXiv."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from paperparts.core.arxiv import ArxivId, Metadata
+from paperparts.core.arxiv import ArxivId
+from paperparts.core.sidecar import Metadata
 from paperparts.corpus.arxiv import oai
 from paperparts.corpus.arxiv.http import MissingError, UnavailableError
 from paperparts.corpus.arxiv.listing import id_of
@@ -44,6 +46,15 @@ def look_up(run: Run, named: list[ArxivId]) -> None:
         except (MissingError, UnavailableError) as error:
             run.result.failed[str(each)] = str(error)
         progress(done, len(unknown))
+
+
+def excuse_withdrawn(run: Run, failed: list[ArxivId]) -> None:
+    """A snapshot does not say which versions are withdrawn, so arXiv is asked of those that could not be had."""
+    for each in failed:
+        with suppress(MissingError, UnavailableError):
+            if each.version in oai.look_up(run.arxiv, run.servers.oai, each.paper).withdrawn:
+                del run.result.failed[str(each)]
+                run.result.withdrawn += 1
 
 
 def list_from_arxiv(run: Run, wanted: Selection, limit: int | None) -> None:

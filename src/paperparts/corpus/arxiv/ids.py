@@ -17,6 +17,8 @@ _AROUND_AN_ID = re.compile(
     re.IGNORECASE,
 )
 _SEPARATORS = re.compile(r"""[\s,;"'<>\ufeff\u200b]+""")
+_COMMENT = re.compile(r"(^|\s)#.*")
+_DELIMITER = re.compile(r"[,;\t]")
 _ID_COLUMN = re.compile(r"arxiv|\b(id|url)\b", re.IGNORECASE)
 _FIVE_DIGITS_FROM = "1501"
 
@@ -31,18 +33,25 @@ def read_ids(given: Iterable[Path | str]) -> list[ArxivId]:
 
 
 def _listed(path: Path) -> Iterator[ArxivId]:
-    lines = [(number, re.sub(r"(^|\s)#.*", "", line)) for number, line in enumerate(read_text(path).splitlines(), 1)]
-    lines = [(number, line) for number, line in lines if _SEPARATORS.sub("", line)]
+    lines = [(number, line) for number, line in enumerate(read_text(path).splitlines(), 1) if _SEPARATORS.sub("", line)]
     heading = ""
-    while lines and not re.search(r"\d", lines[0][1]):
-        heading = lines.pop(0)[1]
-    if delimiter := re.search(r"[,;\t]", heading):  # a table, whose other columns may hold anything
+    while lines and not re.search(r"\d", lines[0][1] if _DELIMITER.search(heading) else _COMMENT.sub("", lines[0][1])):
+        line = lines.pop(0)[1]
+        # A heading may have a column "#", but a comment has words right after it.
+        heading = line if re.match(r"(?!\s*#[^,;\t])", line) else heading
+    if delimiter := _DELIMITER.search(heading):  # a table, whose other columns may hold anything
         names, *rows = csv.reader([heading, *(line for _, line in lines)], delimiter=delimiter[0])
         column = next((index for index, name in enumerate(names) if _ID_COLUMN.search(name)), 0)
         if len(rows) != len(lines):
             raise InputError(f"{path} has a cell of several lines; save the column of ids alone")
-        lines = [(number, "".join(row[column : column + 1])) for (number, _), row in zip(lines, rows, strict=True)]
-    if not lines:
+        lines = [
+            (number, cell)
+            for (number, line), row in zip(lines, rows, strict=True)
+            for cell in ["".join(row[column : column + 1])]
+            if not line.lstrip().startswith("#") or _as_id(cell.strip())  # a title may start with #, too
+        ]
+    lines = [(number, _COMMENT.sub("", line)) for number, line in lines]
+    if not any(_SEPARATORS.sub("", line) for _, line in lines):
         raise InputError(f"{path} lists no arXiv ids")
     for number, line in lines:
         yield from _in_line(line, f"{path}, line {number}: ", "; list nothing else, or put a # before it")

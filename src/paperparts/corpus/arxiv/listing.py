@@ -8,8 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from paperparts.core.arxiv import ArxivId, Metadata
+from paperparts.core.arxiv import ArxivId
 from paperparts.core.errors import SetupError
+from paperparts.core.sidecar import Metadata
 
 _LIFETIME = 7 * 86400  # seconds without a change; after that, newer versions are worth asking for
 _PREFIX = ".listing-"

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import httpx
 
-from paperparts.core.arxiv import Metadata
 from paperparts.core.errors import InputError
+from paperparts.core.sidecar import Metadata
 from paperparts.corpus.arxiv.http import Client, MissingError, UnavailableError
 from paperparts.corpus.arxiv.records import Record, Version
 
@@ -66,6 +66,9 @@ def list_set(
 
 
 def _record(raw: ElementTree.Element) -> Record:
-    versions = [Version(each.get("version", ""), each.findtext("{*}date", "")) for each in raw.iterfind("{*}version")]
+    versions = [
+        Version(each.get("version", ""), each.findtext("{*}date", ""), each.findtext("{*}source_type", ""))
+        for each in raw.iterfind("{*}version")
+    ]
     optional = {name: raw.findtext(f"{{*}}{name}") for name in ("title", "authors", "abstract", "license", "doi")}
     return Record(raw.findtext("{*}id", "").strip(), raw.findtext("{*}categories", ""), versions, **optional)

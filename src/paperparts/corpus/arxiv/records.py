@@ -4,12 +4,14 @@ from email.utils import parsedate_to_datetime
 
 from msgspec import Struct
 
-from paperparts.core.arxiv import ArxivId, Metadata
+from paperparts.core.arxiv import ArxivId
+from paperparts.core.sidecar import Metadata
 
 
 class Version(Struct):
     version: str  # "v2"
     created: str  # as in an email's header
+    source_type: str = ""  # has an I if it is withdrawn; the snapshot does not say
 
 
 class Record(Struct):
@@ -39,4 +41,5 @@ class Record(Struct):
             licence=self.license,
             date=parsedate_to_datetime(numbered[min(numbered)]).date().isoformat(),
             doi=self.doi,
+            withdrawn=[int(each.version.removeprefix("v")) for each in self.versions if "I" in each.source_type],
         )

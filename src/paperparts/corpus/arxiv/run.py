@@ -16,6 +16,7 @@ class Fetched:
     downloaded: int = 0
     present: int = 0  # from an earlier run
     unwanted: int = 0  # given by id, but outside the selection
+    withdrawn: int = 0  # arXiv has no PDF of them
     failed: dict[str, str] = field(default_factory=dict)  # the reason, by id
 
 

@@ -4,14 +4,21 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from paperparts.core.arxiv import Metadata, licence_name, licence_names
 from paperparts.core.errors import InputError
+from paperparts.core.licences import licence_name, licence_names
+from paperparts.core.sidecar import Metadata
 
 _GROUPS = ("cs", "econ", "eess", "math", "q-bio", "q-fin", "stat")  # each is also its own only archive
 _PHYSICS = (
     "astro-ph", "cond-mat", "gr-qc", "hep-ex", "hep-lat", "hep-ph", "hep-th", "math-ph", "nlin", "nucl-ex", "nucl-th",
     "physics", "quant-ph",
 )  # fmt: skip
+# Each pair is one category under two names, and a paper may be filed under either.
+_TWINS = (
+    ("cs.NA", "math.NA"), ("cs.SY", "eess.SY"), ("math.IT", "cs.IT"), ("math.MP", "math-ph"), ("q-fin.EC", "econ.GN"),
+    ("stat.TH", "math.ST"),
+)  # fmt: skip
+_ALIAS = dict(_TWINS) | {second: first for first, second in _TWINS}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +51,9 @@ class Selection:
             raise InputError(f"no date is from {self.since} until {self.until}")
 
     def has_category(self, categories: list[str]) -> bool:
-        own = {part for name in categories for part in (name, name.partition(".")[0])}
+        own = {
+            part for name in categories for each in (name, _ALIAS.get(name, name)) for part in (each, _archive(each))
+        }
         return not self.categories or not own.isdisjoint(self.categories)
 
     def holds(self, paper: Metadata) -> bool:
@@ -58,8 +67,14 @@ class Selection:
 
     def oai_sets(self) -> list[str]:
         """cs.AI is the set cs:cs:AI, and hep-th is physics:hep-th. The empty name stands for all of arXiv."""
-        parts = (name.split(".") for name in self.categories)
+        asked = self.categories
+        aliases = [alias for name, alias in _ALIAS.items() if name in asked or _archive(name) in asked]
+        parts = (name.split(".") for name in dict.fromkeys([*asked, *aliases]))
         return [":".join([names[0] if names[0] in _GROUPS else "physics", *names]) for names in parts] or [""]
+
+
+def _archive(category: str) -> str:
+    return category.partition(".")[0]
 
 
 def _spelled(category: str) -> str:

@@ -9,8 +9,8 @@ from typing import IO
 
 import msgspec
 
-from paperparts.core.arxiv import Metadata
 from paperparts.core.errors import InputError
+from paperparts.core.sidecar import Metadata
 from paperparts.corpus.arxiv.records import Record
 from paperparts.runs.jobs import Progress
 

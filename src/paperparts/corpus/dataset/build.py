@@ -1,10 +1,11 @@
 """Build a figure dataset from a folder that `parse` wrote."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -16,14 +17,16 @@ from paperparts.corpus.dataset.harvest import Dropped, Kept, harvest, thumbnail_
 from paperparts.corpus.dataset.papers import Paper, find_papers
 from paperparts.corpus.dataset.settings import DatasetSettings
 from paperparts.corpus.dataset.summary import SUMMARY_FILE, Summary, Tally
+from paperparts.corpus.output_names import DATASET_FOLDER
 from paperparts.formats.figures.any_format import format_named
 from paperparts.formats.figures.rows import Sample
-from paperparts.runs.folders import claim_folder, move_files, remove_files
+from paperparts.runs.folders import claim_folder
 from paperparts.runs.jobs import Failure, Limits, Progress, no_progress
+from paperparts.runs.ledger import Ledger, ledger_by_age, replace_files
 from paperparts.runs.pool import run_jobs
 
+_PAPERS_FILE = "papers.json"  # the folders that the dataset was made from
 _LIMITS = Limits(seconds=3600, gigabytes=4)  # a thesis may have hundreds of figures to read
-_OWN_FOLDER = ".dataset"
 
 
 def build_dataset(
@@ -34,11 +37,14 @@ def build_dataset(
     workers: int | None = None,
     progress: Progress = no_progress,
 ) -> Summary:
-    """Write the figures of the papers under `parsed` to `out`. An earlier dataset there goes once this one is whole."""
+    """Write the figures of the papers under `parsed` to `out`. An earlier dataset there goes once this one is whole.
+
+    It stays if a paper that it has cannot be read now.
+    """
     settings, out = settings or DatasetSettings(), Path(out)
     filters = load_filters(settings.filters) if settings.keep == "diagrams" else NO_FILTERS
     storage, papers = format_named(settings.format), find_papers(Path(parsed))
-    own, tally = out / _OWN_FOLDER, Tally(Summary(settings=settings, filters=filters, papers=len(papers)))
+    own, tally = out / DATASET_FOLDER, Tally(Summary(settings=settings, filters=filters, papers=len(papers)))
     if out.exists() and not own.exists() and any(out.iterdir()):
         raise InputError(f"{out} is not empty; choose a new folder")
     own.mkdir(parents=True, exist_ok=True)
@@ -46,9 +52,14 @@ def build_dataset(
         outcomes = run_jobs(partial(harvest, settings, filters, own / "ocr"), papers, workers, _LIMITS, ordered=True)
         with closing(outcomes), (staging / "dropped.jsonl").open("wb") as dropped:
             storage.write(_unique_samples(outcomes, tally, dropped, progress), staging)
+        _refuse_to_lose(tally.summary.failed, out)
         thumbnails = run_jobs(thumbnail_of, tally.examples(), workers, _LIMITS)
         tally.write(staging, {name: address for (_, name), address in thumbnails if not isinstance(address, Failure)})
-        _publish(staging, out, own / "files.json")
+        tally.summary.spared = _publish(staging, out, own / "files.json")
+        read = [
+            printable(paper.folder.name) for paper in papers if printable(paper.folder.name) not in tally.summary.failed
+        ]
+        write_whole(own / _PAPERS_FILE, msgspec.json.encode(read))
     return tally.summary
 
 
@@ -58,7 +69,10 @@ def _unique_samples(
     originals = Originals()
     for done, (paper, figures) in enumerate(outcomes, 1):
         if isinstance(figures, Failure):
-            tally.summary.failed[printable(paper.folder.name)], figures = figures.reason, []
+            tally.summary.failed[printable(paper.folder.name)], figures = (
+                figures.reason.replace(f"{paper.folder}{os.sep}", ""),
+                [],
+            )
         for figure in figures:
             if isinstance(figure, Kept):
                 row = figure.sample.row
@@ -74,13 +88,30 @@ def _unique_samples(
         progress(done, tally.summary.papers)
 
 
-def _publish(staging: Path, out: Path, record: Path) -> None:
-    """Removes only files that an earlier run wrote. The summary says that a dataset is whole, so it comes last."""
-    old = read_json(record, list[str]) if record.exists() else []
-    new = sorted(
-        (path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file()), key=SUMMARY_FILE.__eq__
-    )
-    write_whole(record, msgspec.json.encode(sorted({*old, *new})))
-    remove_files(out, sorted(old, key=SUMMARY_FILE.__ne__))
-    move_files(staging, out, new)
-    write_whole(record, msgspec.json.encode(new))
+def _refuse_to_lose(failed: dict[str, str], out: Path) -> None:
+    record = out / DATASET_FOLDER / _PAPERS_FILE
+    if not (failed and (out / SUMMARY_FILE).exists()):
+        return
+    if record.exists():
+        lost = sorted(failed.keys() & read_json(record, list[str]))
+    else:  # version 1 lists only the papers that failed
+        lost = sorted(failed.keys() - read_json(out / SUMMARY_FILE, dict[str, Any]).get("failed", {}))
+    if lost:
+        raise InputError(
+            f"the dataset in {out} stays as it is, since {len(lost)} of its papers cannot be read now. "
+            f"The first is {lost[0]!r}: {failed[lost[0]]}"
+        )
+
+
+def _publish(staging: Path, out: Path, record: Path) -> dict[str, str]:
+    """The summary says that a dataset is whole, so it comes last. Returns the files that the user has edited."""
+
+    def keep(ledger: Ledger) -> None:
+        write_whole(record, msgspec.json.encode(ledger))
+
+    old = read_json(record, Ledger | list[str]) if record.exists() else {}  # type: ignore[arg-type]
+    new = sorted(path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file())
+    old = ledger_by_age(out, old, record) if isinstance(old, list) else old
+    ledger, spared = replace_files(staging, out, sorted(new, key=SUMMARY_FILE.__eq__), old, keep)
+    keep(ledger)
+    return spared

@@ -3,16 +3,18 @@
 import math
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import numpy as np
 from PIL import Image
 
+from paperparts.formats.figures.rows import Label
+
 _SIDE, _FREQUENCIES = 64, 16
 _COSINES = np.cos(np.pi * np.outer(np.arange(_FREQUENCIES), np.arange(_SIDE) + 0.5) / _SIDE)
 _BANDS = 16  # of 16 bits; two hashes that differ in fewer bits than this share a band
 _ASPECT = 0.04  # the relative difference that rounding and margins make
-_SAME_WORDS = 0.7
 _MAX_DIFFERENCE = 12  # grey levels, in any cell of the thumbnail
 _THUMBNAIL = (16, 16)
 
@@ -20,17 +22,19 @@ _THUMBNAIL = (16, 16)
 class Fingerprint(NamedTuple):
     shapes: int  # 256 bits: the signs of its low frequencies
     thumbnail: bytes
-    words: int  # 256 bits, one set for each word
+    words: int  # a checksum of those in the text layer; 0 for none
+    numbers: int  # the same of the digits in all its words, those from OCR too
     aspect: float
 
     @classmethod
-    def of(cls, picture: Image.Image, words: list[str]) -> Self:
+    def of(cls, picture: Image.Image, words: list[Label]) -> Self:
         small = picture.resize((_SIDE, _SIDE), Image.Resampling.HAMMING)
         spectrum = _COSINES @ np.asarray(small.convert("L"), float) @ _COSINES.T
         shapes = int.from_bytes(np.packbits(spectrum.round(3) > np.median(spectrum)).tobytes())
-        bits = {zlib.crc32(word.casefold().encode()) % 256 for word in words}
+        exact = _checksum(letter for word in words if word.source == "pdf" for letter in word.text.casefold())
+        numbers = _checksum(letter for word in words for letter in word.text if letter.isdigit())
         thumbnail = small.resize(_THUMBNAIL, Image.Resampling.HAMMING).tobytes()
-        return cls(shapes, thumbnail, sum(1 << bit for bit in bits), picture.width / picture.height)
+        return cls(shapes, thumbnail, exact, numbers, picture.width / picture.height)
 
     def matches(self, other: "Fingerprint") -> bool:
         """Two plots on the same axes share most of their hash, so the pixels and the words must agree too."""
@@ -38,11 +42,18 @@ class Fingerprint(NamedTuple):
             math.log(self.aspect / other.aspect)
         ) > _ASPECT:
             return False
-        shared, in_all = (self.words & other.words).bit_count(), (self.words | other.words).bit_count()
-        if self.words and other.words and shared < _SAME_WORDS * in_all:
+        if self.words and other.words:
+            if self.words != other.words:
+                return False
+        elif self.numbers and other.numbers and self.numbers != other.numbers:
             return False
         mine, others = (np.frombuffer(each.thumbnail, np.uint8).astype(int) for each in (self, other))
         return bool(np.abs(mine - others).max() <= _MAX_DIFFERENCE)
+
+
+def _checksum(characters: Iterable[str]) -> int:
+    """In any order, since words may be cut or ordered otherwise at another size."""
+    return zlib.crc32("".join(sorted(characters)).encode())
 
 
 class Originals:

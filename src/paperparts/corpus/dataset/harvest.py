@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 from PIL import Image
 
-from paperparts.core.arxiv import licence_name
 from paperparts.core.document import Document, Figure
 from paperparts.core.files import cached_json
-from paperparts.corpus.crops import figure_picture, word_boxes
+from paperparts.core.licences import licence_name
+from paperparts.corpus.crops import figure_picture, picture_parts, word_boxes
 from paperparts.corpus.dataset.duplicates import Fingerprint
 from paperparts.corpus.dataset.filters import Drop, Filters
 from paperparts.corpus.dataset.papers import Paper
@@ -81,9 +81,7 @@ def harvest(settings: DatasetSettings, filters: Filters, ocr_cache: Path, paper:
                 continue
             row = _row(name, paper, document, figure, words, picture.width / picture.height)
             sample = Sample(row, png or to_png(picture, dpi), paper.split(settings.seed, settings.test_share))
-            outcomes.append(
-                Kept(sample, Fingerprint.of(picture, [word.text for word in words if word.source == "pdf"]))
-            )
+            outcomes.append(Kept(sample, Fingerprint.of(picture, words)))
     return outcomes
 
 
@@ -101,7 +99,7 @@ def _named_figures(paper: Paper, document: Document) -> dict[str, Figure]:
         if figure.kind == "figure":
             label = re.sub(r"[^A-Za-z0-9.]", "", figure.number or "")[:40]
             taken[label.lower()] += 1
-            named[f"{paper.name}-Figure{label}-{taken[label.lower()]}"] = figure
+            named[f"{paper.name}-Figure{label}-{taken[label.lower()]}"] = picture_parts(document, figure)[0]
     return named
 
 

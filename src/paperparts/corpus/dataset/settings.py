@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from paperparts.core.arxiv import licence_names
 from paperparts.core.errors import InputError
+from paperparts.core.licences import licence_names
 from paperparts.corpus.output_names import check_dpi
 from paperparts.formats.figures.rows import FormatName
 

@@ -1,5 +1,6 @@
 """What became of the figures: dataset.json, the dataset card and the gallery."""
 
+import dataclasses
 import hashlib
 from collections import defaultdict
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from paperparts.core.arxiv import licence_name
+from paperparts.core.licences import licence_name
 from paperparts.corpus.dataset.filters import Filters
 from paperparts.corpus.dataset.harvest import Dropped
 from paperparts.corpus.dataset.papers import Paper
@@ -42,6 +43,7 @@ class Summary(Struct, kw_only=True):
     licences: dict[str, int] = {}
     dropped: dict[str, int] = {}  # by reason
     failed: dict[str, str] = {}  # the reason, by the paper's folder
+    spared: dict[str, str] = {}  # the files that hold the user's edits, each with the name that ours got
 
 
 class _Example(Struct, order=True):
@@ -85,7 +87,9 @@ class Tally:
         }
         for source, name in (("card.jinja", "README.md"), ("gallery.html", "gallery.html")):
             (folder / name).write_bytes(template(Path(__file__).with_name(source)).render(values).encode())
-        (folder / SUMMARY_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(self.summary)) + b"\n")
+        settings = dataclasses.replace(self.summary.settings, filters=Path(self.summary.settings.filters).name)
+        stored = msgspec.json.encode(msgspec.structs.replace(self.summary, settings=settings))
+        (folder / SUMMARY_FILE).write_bytes(msgspec.json.format(stored) + b"\n")
 
     def _draw(self, group: str, room: int, paper: Paper, name: str, caption: str, detail: str) -> None:
         examples = self._examples[group]

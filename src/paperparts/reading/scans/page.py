@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from statistics import fmean
 
 import numpy as np
@@ -11,6 +10,7 @@ from PIL import Image
 
 from paperparts.core.arrays import Floats, Ints, Mask
 from paperparts.core.geometry import rotated, turned, unions
+from paperparts.core.lazy import cached_property
 from paperparts.core.page import Line, PageContent, TextSource
 from paperparts.reading.content import in_order
 from paperparts.reading.graphics import without_inline

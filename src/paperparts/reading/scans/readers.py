@@ -18,6 +18,8 @@ _HEIGHT, _STRIDE = 48, 8  # pixels: of the recogniser's input, and of one of its
 _MARGIN = 0.04  # of a strip's height, above and below
 # Its time goes with the width, and it reads narrow letters as well, as long as each has steps enough.
 _SQUEEZE, _PER_STROKE = (0.7, 1.2), 9.0  # least and greatest; pixels
+# A page of many strips is no text if its longest ones hold no word: a sure reading with several distinct letters.
+_MANY_STRIPS, _PATIENCE, _SURE_WORD, _WORD_LETTERS = 150, 40, 0.9, 3
 _WIDEST = 6000  # pixels
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # it knows Chinese punctuation too
 
@@ -34,7 +36,13 @@ Reader = Callable[[np.ndarray, Floats, bool], list[Spelling]]
 
 def recognised(darkness: np.ndarray, strips: Floats, is_turned: bool = False) -> list[Spelling]:
     usual = np.median(strips[:, 3] - strips[:, 1]) if len(strips) else 0
-    return [_recognised(darkness, box, usual) for box in strips]
+    spellings, has_word = [Spelling("", np.zeros(0), 0)] * len(strips), False
+    for done, index in enumerate(np.argsort(strips[:, 0] - strips[:, 2], kind="stable").tolist()):
+        if done == _PATIENCE and not has_word and len(strips) > _MANY_STRIPS:
+            break  # specks or dots, of which there may be thousands
+        spellings[index] = own = _recognised(darkness, strips[index], usual)
+        has_word |= own.confidence > _SURE_WORD and len(set(filter(str.isalnum, own.text))) >= _WORD_LETTERS
+    return spellings
 
 
 def from_layer(lines: list[Line], to_pixels: Callable[[Floats], Floats]) -> Reader:
