@@ -80,6 +80,7 @@ def test_no_output_has_a_path_of_the_machine(example, tmp_path):
         ("© 2020 The Authors. Open access under the CC BY-NC-ND 4.0 license.", "cc-by-nc-nd"),
         ("This work is licensed under a Creative Commons Attribution-ShareAlike 3.0 License.", "cc-by-sa"),
         ("This paper is under CC BY (http://creativecommons.org/licenses/by-nc/4.0/).", "cc-by-nc"),
+        ("CC BY: This article is under the Creative Commons Attribution 4.0 License.", "cc-by"),
         ("In this work we release a dataset under CC BY 4.0.", "unknown"),
         ("Photo © A. Person, CC BY-SA 2.0.", "unknown"),
         ("Many sites use Creative Commons Attribution licences.", "unknown"),

@@ -40,8 +40,8 @@ def printed_licence(passages: Iterable[str]) -> str | None:
     """The address of the Creative Commons licence that a notice gives to the paper itself."""
     for passage in passages:
         found = list(_CREATIVE_COMMONS.finditer(passage))
-        lead = passage[max(found[0].start() - _REACH, 0) : found[0].start()] if found else ""
-        if _OF_THE_PAPER.search(lead) and not _OF_A_PART.search(lead):
+        leads = (passage[max(each.start() - _REACH, 0) : each.start()] for each in found)
+        if any(_OF_THE_PAPER.search(lead) and not _OF_A_PART.search(lead) for lead in leads):
             if found[0]["zero"]:
                 return "https://creativecommons.org/publicdomain/zero/1.0/"
             # Where the words and the address differ, the stricter holds.
