@@ -203,3 +203,8 @@ def test_notes_may_stand_between_a_table_and_its_caption():
 def test_a_word_has_the_shapes_of_the_one_that_stands_in_for_it(parts):
     word = "".join(parts)
     assert cues._word_cues(word) >> len(cues._KINDS_OF_WORD) == cues._shapes(word) >> len(cues._KINDS_OF_WORD)
+
+
+def test_ornaments_around_the_prose_make_no_figure_of_it():
+    ornaments = ("Figure", rectangle(60, 60, 100, 90) + rectangle(60, 210, 330, 230) + text(60, 150, "Open"))
+    assert floats(ornaments, ("Text", rows(80, 100, *PROSE, size=9))) == []

@@ -17,6 +17,7 @@ _FRAGMENT_COST = 40
 _STAND_IN_COST = 100
 _ASIDE = 1000  # the cost of a piece off to one side of a caption
 _UNCAPTIONED_DOUBT = 0.5
+_MOST_PROSE = 0.2  # of the area of a float without a caption
 
 _Floats = dict[Piece, Piece]  # each caption's figure or table
 
@@ -198,11 +199,16 @@ def _uncaptioned(pieces: list[Piece], obstacles: list[Piece]) -> list[Piece]:
                 break
         else:
             loose.append(piece)
-    return [piece for piece in pieces if piece.label not in FLOATS] + list(map(_doubted, loose))
+    return [piece for piece in pieces if piece.label not in FLOATS] + [_doubted(piece, obstacles) for piece in loose]
 
 
-def _doubted(piece: Piece) -> Piece:
+def _doubted(piece: Piece, obstacles: list[Piece]) -> Piece:
     label = piece.label
+    if sum(piece.box.overlap(other.box) for other in obstacles) > _MOST_PROSE * piece.box.area:
+        # Rules and ornaments that touch have a box around the text that they frame.
+        return replace(
+            piece, label=Label.TEXT.value if piece.lines else NO_BOX, graphics=[] if piece.lines else piece.graphics
+        )
     if piece.opening.startswith(("Algorithm", "Listing", "Procedure")):
         label = LISTING
     elif (
