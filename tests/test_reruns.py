@@ -114,6 +114,9 @@ def test_folders_of_version_1_are_taken_over_with_their_edits(project):
     receipt["path"], receipt["recipe"]["version"] = "/another/machine/papers/a.pdf", "0.1.0"
     Path("parsed/a/.paperparts").write_text(json.dumps(receipt))
     Path("parsed/a/.source").unlink()
+    Path("parsed/coco/.written").unlink()
+    for path in Path("parsed/coco").glob("*.json"):
+        path.write_text(path.read_text().replace("../../papers", "/another/machine/papers"))
     (record,) = Path("dataset").glob(".*/files.json")
     record.write_text(json.dumps(list(json.loads(record.read_bytes()))))
     record.with_name("papers.json").unlink()
@@ -121,7 +124,7 @@ def test_folders_of_version_1_are_taken_over_with_their_edits(project):
     for path in edited:
         path.write_text("mine")
         os.utime(path, (later := path.stat().st_mtime + 60, later))
-    parse_many("papers", "parsed", dpi=40)
+    parse_many("papers", "parsed", to=["coco"], dpi=40)
     build_dataset("parsed", "dataset", ALL)
     assert papers_in("parsed") == ["a"] and [path.read_text() for path in edited] == ["mine"] * 2
     assert sorted(path.name for path in project.rglob("*.new.*")) == ["README.new.md", "document.new.md"]

@@ -21,6 +21,12 @@ def test_a_licence_as_people_write_it(tmp_path, key, value):
     assert (licence_name(metadata.licence), doubts) == ("cc-by", [])
 
 
+@pytest.mark.parametrize("gap", [" ", "-", "\xa0", "\u2010", "\u2011", "\u2013", " - "])
+def test_no_kind_of_hyphen_or_space_loses_a_term(gap):
+    assert licence_name(f"CC BY{gap}NC{gap}ND") == "cc-by-nc-nd"
+    assert licence_name(f"Creative Commons Attribution{gap}Non{gap}Commercial") == "cc-by-nc"
+
+
 def test_lists_and_years(tmp_path):
     metadata, doubts = read_metadata(with_sidecar(tmp_path, authors=["A. One", "B. Two"], year=2020, categories="a b"))
     assert (metadata.authors, metadata.date, metadata.categories, doubts) == ("A. One, B. Two", "2020", ["a", "b"], [])

@@ -8,11 +8,12 @@ from paperparts.core.errors import InputError
 REDISTRIBUTABLE = ("cc0", "cc-by", "cc-by-sa", "cc-by-nd", "cc-by-nc", "cc-by-nc-sa", "cc-by-nc-nd")
 LICENCES = (*REDISTRIBUTABLE, "arxiv", "unknown")
 
-_TERMS = {"nc": r"nc\b|non-? ?commercial", "sa": r"sa\b|share-? ?alike", "nd": r"nd\b|no-? ?deriv\w*"}
+_GAP = r"[-‐-―−_\s]"  # any hyphen or space, since a term that is missed would free too much
+_TERMS = {"nc": rf"nc\b|non{_GAP}*commercial", "sa": rf"sa\b|share{_GAP}*alike", "nd": rf"nd\b|no{_GAP}*deriv\w*"}
 _CREATIVE_COMMONS = re.compile(
-    r"(?i)(?P<zero>\bcc[- ]?(?:0|zero)\b|creativecommons\.org/(?:licenses/)?publicdomain)|"
-    r"(?:\bcc[-–_ ]?by|creative ?commons(?:\.org/licenses/ ?by|[\w ]{0,12}? attribution))(?![a-z])"
-    rf"(?P<terms>(?:[-–_, ]+(?:{'|'.join(_TERMS.values())}))*)(?:[-–_/ ]+v?(?P<version>[1-4]\.[05]))?"
+    rf"(?i)(?P<zero>\bcc{_GAP}?(?:0|zero)\b|creativecommons\.org/(?:licenses/)?publicdomain)|"
+    rf"(?:\bcc{_GAP}?by|creative\s?commons(?:\.org/licenses/ ?by|[\w\s]{{0,12}}? attribution))(?![a-z])"
+    rf"(?P<terms>(?:(?:{_GAP}|,)+(?:{'|'.join(_TERMS.values())}))*)(?:(?:{_GAP}|/)+v?(?P<version>[1-4]\.[05]))?"
 )
 # A paper may also name the licence of its data, its code or a figure that it reuses.
 _OF_THE_PAPER = re.compile(

@@ -14,9 +14,10 @@ from paperparts.corpus.output_names import COCO_FOLDER
 from paperparts.formats import coco
 from paperparts.formats.document_json import load
 from paperparts.reading.paper import OpenPaper
-from paperparts.runs.ledger import replace_loose_files
+from paperparts.runs.ledger import ledger_by_age, replace_loose_files
 
 _PREDICTED = "predicted.json"
+_ABOUT_PAGES = "Which page of which PDF each image shows"
 
 
 def write_page_images(paper: OpenPaper, folder: Path, dpi: int) -> None:
@@ -37,8 +38,12 @@ def write_annotations(out: Path, staging: Path) -> dict[str, str]:
     categories = [coco.Category(number, name) for number, name in enumerate(names, 1)]
     description = "Boxes predicted by paperparts"
     coco.write_coco(staging / _PREDICTED, description, categories, _images(folders), _annotations(folders, names))
-    coco.write_coco(staging / coco.PAGES_FILE, "Which page of which PDF each image shows", [], _images(folders), [])
-    return replace_loose_files(staging, out / COCO_FOLDER, [_PREDICTED, coco.PAGES_FILE])
+    coco.write_coco(staging / coco.PAGES_FILE, _ABOUT_PAGES, [], _images(folders), [])
+    files, pages = [_PREDICTED, coco.PAGES_FILE], out / COCO_FOLDER / coco.PAGES_FILE
+    is_ours = pages.exists() and _ABOUT_PAGES.encode() in pages.read_bytes()  # version 1 wrote it last, and no ledger
+    return replace_loose_files(
+        staging, pages.parent, files, ledger_by_age(pages.parent, files, pages) if is_ours else {}
+    )
 
 
 def _image_path(folder: Path, page: int) -> Path:

@@ -58,14 +58,14 @@ def replace_files(
     return theirs | new, {name: target for name, target in targets.items() if name != target}
 
 
-def replace_loose_files(staging: Path, out: Path, names: list[str]) -> dict[str, str]:
-    """The same for a folder's few files that have no other record, with a ledger of their own in it."""
+def replace_loose_files(staging: Path, out: Path, names: list[str], old: Ledger | None = None) -> dict[str, str]:
+    """The same for a folder's few files, with a ledger of their own in it. `old` counts until there is one."""
     path = out / _LEDGER_FILE
 
     def record(ledger: Ledger) -> None:
         write_whole(path, msgspec.json.encode(ledger))
 
-    ledger, spared = replace_files(staging, out, names, read_json(path, Ledger) if path.exists() else {}, record)
+    ledger, spared = replace_files(staging, out, names, read_json(path, Ledger) if path.exists() else old or {}, record)
     if ledger:
         record(ledger)
     else:
