@@ -33,9 +33,10 @@ def holds(new, old):
     return new == old
 
 
-def test_a_document_opens_whole():
-    document = paperparts.load(STORED / "document.json")
-    assert holds(json.loads(to_json(document)), json.loads((STORED / "document.json").read_bytes()))
+@pytest.mark.parametrize("name", ["document.json", "document-2.json"])
+def test_a_document_opens_whole(name):
+    document = paperparts.load(STORED / name)
+    assert holds(json.loads(to_json(document)), json.loads((STORED / name).read_bytes()))
     assert document.title in paperparts.to_markdown(document)
 
 
@@ -91,6 +92,11 @@ def test_weights_give_what_they_gave_and_their_run_goes_on(runs, kind, settings,
         stage=lambda stage: lambda done, total: steps.extend([done] * (stage == "Training")),
     )
     assert steps == [3] and outputs_of(kind, folder / name) == pytest.approx(wanted, abs=0.05)
+
+
+def test_mdt_weights_of_version_2_give_what_they_gave(runs):
+    wanted = json.loads(Path("runs/mdt/outputs.json").read_bytes())
+    assert outputs_of("mdt", Path("runs/mdt/mdt-2.safetensors")) == pytest.approx(wanted, abs=0.002)
 
 
 def test_the_published_schema_is_that_of_the_output(example_document):
