@@ -98,6 +98,10 @@ def mirrored(boxes: Floats, width: float) -> Floats:
     return np.stack([width - boxes[:, 2], boxes[:, 1], width - boxes[:, 0], boxes[:, 3]], axis=1)
 
 
+def mirrored_box(box: Box, width: float) -> Box:
+    return as_boxes(mirrored(as_array([box]), width))[0]
+
+
 def rotated(boxes: Floats, degrees: float, width: float, height: float) -> Floats:
     """The boxes around where boxes land when their page is turned clockwise about its middle, and keeps its size."""
     cos, sin, middle = np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), np.array([width, height]) / 2

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from paperparts.core.arrays import Floats
-from paperparts.core.geometry import Box, as_array, as_boxes, mirrored, rotated, turned
+from paperparts.core.geometry import Box, as_array, as_boxes, mirrored, mirrored_box, rotated, turned
 
 # "ocr_layer" is the invisible text that a scanner left under a page image.
 TextSource = Literal["pdf", "ocr_layer", "ocr", "none"]
@@ -130,7 +130,7 @@ class PageContent(Struct, frozen=True):
 
     def to_displayed(self, box: Box) -> Box:
         if self.is_mirrored:
-            box = as_boxes(mirrored(as_array([box]), self.width))[0]
+            box = mirrored_box(box, self.width)
         if self.quarter_turns or self.skew or self.zoom != 1:
             size = self.width, self.height
             boxes = rotated(as_array([box]), -self.skew, *size).clip(0, size * 2) if self.skew else as_array([box])

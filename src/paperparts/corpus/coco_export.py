@@ -14,9 +14,10 @@ from paperparts.corpus.output_names import COCO_FOLDER
 from paperparts.formats import coco
 from paperparts.formats.document_json import load
 from paperparts.reading.paper import OpenPaper
-from paperparts.runs.ledger import ledger_by_age, replace_loose_files
+from paperparts.runs.ledger import Ledger, ledger_by_age, replace_loose_files
 
 _PREDICTED = "predicted.json"
+_FILES = [_PREDICTED, coco.PAGES_FILE]
 _ABOUT_PAGES = "Which page of which PDF each image shows"
 
 
@@ -39,11 +40,14 @@ def write_annotations(out: Path, staging: Path) -> dict[str, str]:
     description = "Boxes predicted by paperparts"
     coco.write_coco(staging / _PREDICTED, description, categories, _images(folders), _annotations(folders, names))
     coco.write_coco(staging / coco.PAGES_FILE, _ABOUT_PAGES, [], _images(folders), [])
-    files, pages = [_PREDICTED, coco.PAGES_FILE], out / COCO_FOLDER / coco.PAGES_FILE
-    is_ours = pages.exists() and _ABOUT_PAGES.encode() in pages.read_bytes()  # version 1 wrote it last, and no ledger
-    return replace_loose_files(
-        staging, pages.parent, files, ledger_by_age(pages.parent, files, pages) if is_ours else {}
-    )
+    return replace_loose_files(staging, out / COCO_FOLDER, _FILES, lambda: _ledger_of_version_1(out / COCO_FOLDER))
+
+
+def _ledger_of_version_1(folder: Path) -> Ledger:
+    """It kept none, and wrote the file of pages last."""
+    pages = folder / coco.PAGES_FILE
+    is_ours = pages.exists() and _ABOUT_PAGES.encode() in pages.read_bytes()
+    return ledger_by_age(folder, _FILES, pages) if is_ours else {}
 
 
 def _image_path(folder: Path, page: int) -> Path:

@@ -67,7 +67,7 @@ class FolderNames:
     def _of_same_paper(self, path: Path) -> str | None:
         """The folder of a file with this content that had this name too, or else is gone."""
         with suppress(InputError):
-            twins = self._by_content.get(checksum(path), []) if any(self._by_content.values()) else []
+            twins = self._by_content.get(checksum(path), []) if self._by_content else []
             for twin in sorted(twins, key=lambda twin: twin[0].name != path.name):
                 if twin[0].name == path.name or not twin[0].exists():
                     twins.remove(twin)

@@ -23,14 +23,14 @@ def parse_into(settings: Settings, job: Job) -> Receipt:
     if not (earlier := read_receipt(job.folder)) or not earlier.sha256:
         return _parse(settings, job, settings.outputs, [])
     # Before it is opened, so that a finished paper needs no password.
-    if earlier.sha256 == checksum(job.path):
-        write_location(job.folder, job.path)
+    sha256 = checksum(job.path)
+    write_location(job.folder, job.path)
+    if earlier.sha256 == sha256:
         if earlier.covers(_recipe(settings, job, earlier.sha256), settings.outputs, job.folder.parent):
             return earlier
         # With its earlier outputs, so that the folder neither loses a file nor mixes two runs.
         return _parse(settings, job, settings.outputs | set(earlier.outputs), [])
 
-    write_location(job.folder, job.path)
     place, unedited = set_aside(job.folder, earlier)
     note = f"the files of the paper that it replaced are in {printable(place.relative_to(job.folder.parent))}"
     has_edits = sum(path.is_file() for path in place.rglob("*")) > len(unedited)

@@ -55,7 +55,7 @@ def encode_many(
     progress: Progress = no_progress,
 ) -> Converted:
     """Write STEM.npz for each image, unless it is there already. `verify` lists the words that do not come back."""
-    tokenizer, result, inputs = load_tokenizer(model, device), Converted(), _paths(inputs)
+    tokenizer, result, paths = load_tokenizer(model, device), Converted(), _paths(inputs)
     splits = SplitTokens(Path(out))
 
     def encode(image: _Input) -> Path:
@@ -70,8 +70,8 @@ def encode_many(
             result.changes[image.name] = changes(read_lines(read_picture(data)), read_lines(tokenizer.decode(tokens)))
         return path
 
-    _convert(_found(inputs, SUFFIXES, result), encode, result, progress)
-    for given in filter(_is_dataset, _paths(inputs)):
+    _convert(_found(paths, SUFFIXES, result), encode, result, progress)
+    for given in filter(_is_dataset, paths):
         splits.set_aside_unclaimed(partial(_origin, given))
     return result
 
@@ -103,7 +103,7 @@ def decode_many(
         write_whole(path, png.getvalue())
         return path
 
-    return _convert(_found(inputs, (".npz",), result), decode, result, progress)
+    return _convert(_found(_paths(inputs), (".npz",), result), decode, result, progress)
 
 
 def _convert(
@@ -124,9 +124,9 @@ def _convert(
     return result
 
 
-def _found(inputs: Inputs, suffixes: tuple[str, ...], result: Converted) -> Iterator[_Input]:
+def _found(paths: list[Path], suffixes: tuple[str, ...], result: Converted) -> Iterator[_Input]:
     """A folder's own folders, and a dataset's splits, become folders of the output."""
-    for given in _paths(inputs):
+    for given in paths:
         if suffixes == SUFFIXES and _is_dataset(given):
             for sample in read_dataset(given):
                 stem = Path(str(sample.split), sample.row.id.replace("/", "_").replace("\\", "_") + ".png")

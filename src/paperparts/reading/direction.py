@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 
 from paperparts.core.arrays import Floats
-from paperparts.core.geometry import Box, as_array, as_boxes, mirrored, run_unions
+from paperparts.core.geometry import mirrored, mirrored_box, run_unions
 from paperparts.core.page import Line, PageContent
 from paperparts.core.writing import RIGHT_TO_LEFT
 from paperparts.reading.content import in_order
@@ -32,8 +33,7 @@ def in_reading_direction(page: PageContent) -> PageContent:
     if not is_mirrored:
         return replace(page, lines=lines)
 
-    def flipped(box: Box) -> Box:
-        return as_boxes(mirrored(as_array([box]), page.width))[0]
+    flipped = partial(mirrored_box, width=page.width)
 
     def flipped_line(line: Line) -> Line:
         glyphs = np.hstack([mirrored(line.glyphs[:, :4], page.width), line.glyphs[:, 4:]])

@@ -21,7 +21,8 @@ _PROSE_LENGTH, _PROSE_LINES = 35, 3  # characters; lines that run through a draw
 
 def watermark_glyphs(glyphs: GlyphTable, page_height: float) -> Mask:
     """Pale, slanted or huge text that lies across the body, and all of the page's text in the same type."""
-    body, size = min(usual_size(glyphs), _LARGEST_BODY), glyphs["size"]
+    usual, size = usual_size(glyphs), glyphs["size"]
+    body = min(usual, _LARGEST_BODY)
     is_oblique, is_watermark = glyphs["direction"] == OBLIQUE, np.zeros(len(glyphs), dtype=bool)
     rows = np.flatnonzero(is_oblique | (size > _LARGER * body))
     darkness = _darkness(glyphs["colour"][rows])
@@ -29,7 +30,7 @@ def watermark_glyphs(glyphs: GlyphTable, page_height: float) -> Mask:
     if not odd.any():
         return is_watermark
     rows, darkness = rows[odd], darkness[odd]
-    prose = centres(glyphs["ink"][~is_oblique & (np.abs(size / usual_size(glyphs) - 1) < 0.1)])
+    prose = centres(glyphs["ink"][~is_oblique & (np.abs(size / usual - 1) < 0.1)])
     looks = np.stack([glyphs["font"][rows], size[rows].round(), darkness, is_oblique[rows]], axis=1)
     for members in split_by_group(np.unique(looks, axis=0, return_inverse=True)[1].ravel()):
         own, first = rows[members], glyphs[rows[members[0]]]
@@ -39,7 +40,7 @@ def watermark_glyphs(glyphs: GlyphTable, page_height: float) -> Mask:
             continue
         is_low = glyphs["ink"][own, 3].max() > _MASTHEAD * page_height
         stands_out = (is_slanted and is_larger and is_pale) or (is_huge and (is_slanted or (is_pale and is_low)))
-        is_apart = is_slanted or abs(first["size"] / usual_size(glyphs) - 1) >= 0.1
+        is_apart = is_slanted or abs(first["size"] / usual - 1) >= 0.1
         is_watermark[own] = stands_out or (is_apart and len(points_within(glyphs["ink"][own], prose)[1]) >= _CROSSED)
     return is_watermark
 

@@ -58,14 +58,16 @@ def replace_files(
     return theirs | new, {name: target for name, target in targets.items() if name != target}
 
 
-def replace_loose_files(staging: Path, out: Path, names: list[str], old: Ledger | None = None) -> dict[str, str]:
-    """The same for a folder's few files, with a ledger of their own in it. `old` counts until there is one."""
+def replace_loose_files(
+    staging: Path, out: Path, names: list[str], first: Callable[[], Ledger] = dict
+) -> dict[str, str]:
+    """The same for a folder's few files, with a ledger of their own in it. `first` gives one if it has none."""
     path = out / _LEDGER_FILE
 
     def record(ledger: Ledger) -> None:
         write_whole(path, msgspec.json.encode(ledger))
 
-    ledger, spared = replace_files(staging, out, names, read_json(path, Ledger) if path.exists() else old or {}, record)
+    ledger, spared = replace_files(staging, out, names, read_json(path, Ledger) if path.exists() else first(), record)
     if ledger:
         record(ledger)
     else:
