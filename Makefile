@@ -33,9 +33,9 @@ schema: .venv/default
 
 weights: .venv/dev tex
 	$(BIN)/paperparts train lines --out build/lines
-	cp build/lines/lines.onnx src/paperparts/layout/lines.onnx
+	cp build/lines/lines.onnx src/paperparts/parsing/layout/lines/lines.onnx
 	$(BIN)/paperparts train lines --preset scans --out build/scans
-	cp build/scans/lines.onnx src/paperparts/layout/scans.onnx
+	cp build/scans/lines.onnx src/paperparts/parsing/layout/lines/scans.onnx
 
 # It learns from the fonts that TeX Live has; docs/text.md names the packages of the shipped weights.
 glyphs: .venv/dev tex

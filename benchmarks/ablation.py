@@ -9,8 +9,8 @@ from accuracy import validation_set
 from harness import print_table
 
 import paperparts
+from paperparts.parsing.training.lines.train import read_examples, train_on
 from paperparts.runs.jobs import no_progress
-from paperparts.training.lines.train import read_examples, train_on
 
 VARIANTS = {
     "Both": (True, True),

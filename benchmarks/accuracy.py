@@ -20,9 +20,9 @@ import paperparts
 from paperparts.core.document import Region
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS
-from paperparts.evaluation.layout import CaptionedFloat, LayoutScores, Prediction, prediction_of, score_pages
 from paperparts.formats.coco import read_labelled_papers
-from paperparts.structure.captions import link_cost
+from paperparts.parsing.evaluation.layout import CaptionedFloat, LayoutScores, Prediction, prediction_of, score_pages
+from paperparts.parsing.layout.pairing import link_cost
 
 LATEX_PAPERS = re.compile(r"acl|pmlr|jmlr|jcon")  # by file name; the rest come from publishers and Word
 PEER_LABELS = {

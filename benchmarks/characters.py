@@ -15,10 +15,10 @@ import numpy as np
 from harness import print_table
 
 import paperparts
+from paperparts.parsing.text.line_ends import LineEnds, Seam
 from paperparts.reading.fonts import are_usable
 from paperparts.reading.pdf import Pdf
 from paperparts.reading.shapes.recogniser import Recogniser
-from paperparts.structure.line_ends import LineEnds, Seam
 
 
 def changed_characters(papers: list[Path]) -> None:

@@ -19,10 +19,10 @@ import pikepdf
 from harness import PAPERPARTS, measure, print_table
 
 import paperparts
-from paperparts.corpus.arxiv.http import Servers
-from paperparts.formats.figures.any_format import format_named
+from paperparts.arxiv.http import Servers
+from paperparts.figure_datasets.storage.any_format import format_named
+from paperparts.parsing.training.mdt.settings import PRESETS as MDT_PRESETS
 from paperparts.reading.pdf import Pdf
-from paperparts.training.mdt.settings import PRESETS as MDT_PRESETS
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from fake_arxiv import FakeArxiv, record

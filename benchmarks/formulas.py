@@ -9,12 +9,12 @@ from pathlib import Path
 from harness import print_table
 
 from paperparts.core.geometry import Box
+from paperparts.generator.dice import Dice
+from paperparts.generator.latex import compile_pdf
+from paperparts.generator.visuals.formulas import display_rows
+from paperparts.parsing.formulas.display import display_latex
 from paperparts.reading.inputs import read_pages
 from paperparts.reading.pdf import Pdf
-from paperparts.structure.maths.display import display_latex
-from paperparts.synth.dice import Dice
-from paperparts.synth.latex import compile_pdf
-from paperparts.synth.visuals.formulas import display_rows
 
 FONTS = ("amsmath", "lmodern", "mathptmx", "mathpazo")
 # What changes only spacing, sizes or upright type; and signs with two names.

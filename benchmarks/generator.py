@@ -19,10 +19,10 @@ from paperparts import Label, SynthSettings
 from paperparts.core.geometry import Box
 from paperparts.formats.coco import read_labelled_papers
 from paperparts.formats.overlay import colour_of
+from paperparts.generator.generate import generate_paper, source_of
+from paperparts.generator.material import Material
+from paperparts.generator.store import Store
 from paperparts.reading.pdf import Pdf
-from paperparts.synth.generate import generate_paper, source_of
-from paperparts.synth.material import Material
-from paperparts.synth.store import Store
 
 SETTINGS = SynthSettings(seed=1234)
 COMPARED_PAPERS, INK_PAGES, INK_DPI, TOLERANCE = 30, 500, 288, 1.5

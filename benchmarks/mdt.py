@@ -12,12 +12,12 @@ from harness import ENVIRONMENTS, print_table
 
 import paperparts
 from paperparts.core.document import Region
-from paperparts.evaluation.layout import LayoutScores, Prediction, score_pages
 from paperparts.formats.coco import read_labelled_papers
-from paperparts.mdt.areas import areas_of
-from paperparts.mdt.model import MdtModel
+from paperparts.parsing.evaluation.layout import LayoutScores, Prediction, score_pages
+from paperparts.parsing.layout.mdt.detections import areas_of
+from paperparts.parsing.layout.mdt.model import MdtModel
+from paperparts.parsing.training.mdt.settings import PRESETS
 from paperparts.reading.pdf import Pdf
-from paperparts.training.mdt.settings import PRESETS
 
 FOLDER = ENVIRONMENTS.parent / "mdt"
 OWN_STEPS, SYNTHETIC_PAPERS = 1_800, 50

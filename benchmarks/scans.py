@@ -19,13 +19,13 @@ from words import output_words
 import paperparts
 from paperparts.core.document import Source
 from paperparts.core.geometry import Box
-from paperparts.evaluation.layout import Prediction, prediction_of, score_pages
 from paperparts.formats.coco import read_labelled_papers
-from paperparts.models import load_model
+from paperparts.parsing.evaluation.layout import Prediction, prediction_of, score_pages
+from paperparts.parsing.layout.models import load_model
+from paperparts.parsing.structure.assemble import assemble
 from paperparts.reading.inputs import open_paper, read_pages
 from paperparts.reading.ocr import engine
 from paperparts.reading.pdf import Pdf
-from paperparts.structure.assemble import assemble
 
 FOLDER = ENVIRONMENTS.parent / "page-images"
 DPI, TIMED_EVERY = 150, 9

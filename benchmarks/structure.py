@@ -13,12 +13,12 @@ from harness import print_table
 
 import paperparts
 from paperparts.core.document import Document
+from paperparts.generator.generate import composer_of, generate_paper
+from paperparts.generator.labels import Labelled
+from paperparts.generator.material import Material
+from paperparts.generator.paper import Float, FloatPair, Formula, Grid, Heading, Paper, Paragraph
+from paperparts.generator.text import Cite, Math, Mention, letters
 from paperparts.runs.pool import run_jobs
-from paperparts.synth.generate import composer_of, generate_paper
-from paperparts.synth.labels import Labelled
-from paperparts.synth.material import Material
-from paperparts.synth.paper import Float, FloatPair, Formula, Grid, Heading, Paper, Paragraph
-from paperparts.synth.text import Cite, Math, Mention, letters
 
 ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 

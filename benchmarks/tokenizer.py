@@ -14,7 +14,7 @@ from harness import DIAGRAMS, ENVIRONMENTS, papers_labelled, print_table
 from PIL import Image
 
 import paperparts
-from paperparts.evaluation.tokenizer.candidates import Candidate
+from paperparts.tokenizer.evaluation.candidates import Candidate
 from paperparts.tokenizer.pixels import to_picture, to_tensor
 from paperparts.weights.downloads import from_hub
 

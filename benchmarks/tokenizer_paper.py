@@ -13,11 +13,11 @@ import torch
 from harness import PAPERPARTS, measure, print_table
 
 import paperparts
-from paperparts.evaluation.tokenizer.pixels import psnr
+from paperparts.tokenizer.evaluation.pixels import psnr
 from paperparts.tokenizer.losses.lpips import lpips
 from paperparts.tokenizer.pixels import to_tensor
-from paperparts.training.tokenizer import crops as drawing
-from paperparts.training.tokenizer.settings import PRESETS
+from paperparts.tokenizer.training import crops as drawing
+from paperparts.tokenizer.training.settings import PRESETS
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from networks import diagram

@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 
 from pdfs import build, text
 
-from paperparts.corpus.arxiv.http import Servers
+from paperparts.arxiv.http import Servers
 
 CC_BY = "http://creativecommons.org/licenses/by/4.0/"
 ARXIV_ONLY = "http://arxiv.org/licenses/nonexclusive-distrib/1.0/"

@@ -14,10 +14,10 @@ import paperparts
 from paperparts.core.files import read_json
 from paperparts.core.onnx import session_of
 from paperparts.formats.document_json import to_json
-from paperparts.layout.features import tokenize
-from paperparts.mdt.network import read_detector
-from paperparts.mdt.pages import stacked
-from paperparts.models import load_model
+from paperparts.parsing.layout.lines.features import graphs_of
+from paperparts.parsing.layout.mdt.network import read_detector
+from paperparts.parsing.layout.mdt.pages import stacked
+from paperparts.parsing.layout.models import load_model
 from paperparts.reading.images import read_picture
 from paperparts.reading.inputs import read_pages
 from paperparts.reading.pdf import Pdf
@@ -67,7 +67,7 @@ def outputs_of(kind, weights):
     if kind == "mdt":
         return read_detector(weights).pyramid(stacked([picture]))[0][0, :, 3, 3].detach().numpy()
     with Pdf(Path("paper.pdf")) as pdf:
-        tokens = next(tokenize(read_pages(pdf)))
+        tokens = next(graphs_of(read_pages(pdf)))
     inputs = {"features": tokens.features, "neighbours": tokens.neighbours}
     assert load_model(weights).labels
     return session_of(weights.read_bytes()).run(None, inputs)[0].mean(axis=0)

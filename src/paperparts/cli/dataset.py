@@ -5,8 +5,8 @@ from cyclopts import Parameter
 
 from paperparts.cli.console import progress_bars, report_failures
 from paperparts.core.licences import REDISTRIBUTABLE
-from paperparts.corpus.dataset.build import build_dataset
-from paperparts.corpus.dataset.settings import DatasetSettings
+from paperparts.figure_datasets.build import build_dataset
+from paperparts.figure_datasets.settings import DatasetSettings
 from paperparts.runs.ledger import spared_message
 
 _DEFAULTS = DatasetSettings()

@@ -11,7 +11,7 @@ def decode(tokens: list[Path], /, *, out: Path, model: str | None = None, device
         model: The weights that made the tokens. The shipped ones need not be named.
         device: Such as cpu or cuda:1. By default, CUDA where there is that.
     """
-    from paperparts.corpus.tokenize import decode_many  # torch takes seconds to load, and may be missing
+    from paperparts.tokenizer.many import decode_many  # torch takes seconds to load, and may be missing
 
     with progress_bars() as bar:
         result = decode_many(tokens, out, model=model, device=device, progress=bar("Decoding"))

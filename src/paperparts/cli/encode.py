@@ -23,7 +23,7 @@ def encode(
         verify: Read each image and its reconstruction by OCR, and list the words and numbers that change.
         device: Such as cpu or cuda:1. By default, CUDA where there is that.
     """
-    from paperparts.corpus.tokenize import encode_many  # torch takes seconds to load, and may be missing
+    from paperparts.tokenizer.many import encode_many  # torch takes seconds to load, and may be missing
 
     with progress_bars() as bar:
         result = encode_many(images, out, model=model, verify=verify, device=device, progress=bar("Encoding"))

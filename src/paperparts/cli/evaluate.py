@@ -10,10 +10,10 @@ from rich.table import Column, Table
 
 from paperparts.cli.console import progress_bars, report_failures
 from paperparts.core.files import write_whole
-from paperparts.evaluation.layout import FLOAT_IOU, evaluate_layout
-from paperparts.evaluation.tokenizer.settings import DEFAULT_MODELS, ScoreSettings
+from paperparts.parsing.evaluation.layout import FLOAT_IOU, evaluate_layout
+from paperparts.tokenizer.evaluation.settings import DEFAULT_MODELS, ScoreSettings
+from paperparts.tokenizer.training.settings import PATHS, PRESETS
 from paperparts.training.settings import load_settings
-from paperparts.training.tokenizer.settings import PATHS, PRESETS
 
 app = App(name="evaluate")
 _DEFAULTS = ScoreSettings()
@@ -69,12 +69,12 @@ def tokenizer(
         model: A tokenizer, or a codec such as webp:5; may be repeated. By default, the shipped ones and three codecs.
         grid: A preset or TOML file to train first, with each of the paper's six pairs of w_ocr and w_vgg.
     """
-    from paperparts.evaluation.tokenizer.evaluate import evaluate_tokenizer  # torch takes seconds to load
+    from paperparts.tokenizer.evaluation.evaluate import evaluate_tokenizer  # torch takes seconds to load
 
     models: list[Path | str] = [*(model or (() if grid else DEFAULT_MODELS))]
     with progress_bars() as bar:
         if grid:
-            from paperparts.training.tokenizer.grid import train_grid
+            from paperparts.tokenizer.training.grid import train_grid
 
             models += train_grid(figures, out, load_settings(grid, PRESETS, PATHS), settings, bar)
         result = evaluate_tokenizer(figures, out, models, settings, progress=bar("Scoring"))

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from paperparts.arxiv.fetch import DEFAULT_CONNECTIONS, FAILED_FILE, Source
+from paperparts.arxiv.fetch import fetch as fetch_papers
+from paperparts.arxiv.http import Servers
+from paperparts.arxiv.selection import PRESETS, Selection
 from paperparts.cli.console import progress_bars, report_failures
-from paperparts.corpus.arxiv.fetch import DEFAULT_CONNECTIONS, FAILED_FILE, Source
-from paperparts.corpus.arxiv.fetch import fetch as fetch_papers
-from paperparts.corpus.arxiv.http import Servers
-from paperparts.corpus.arxiv.selection import PRESETS, Selection
 
 _EVERYTHING, _ARXIV = Selection(), Servers()
 

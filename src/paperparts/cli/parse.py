@@ -5,9 +5,9 @@ from cyclopts import Parameter
 
 from paperparts.cli.console import progress_bars, report_failures
 from paperparts.core.options import Ocr
-from paperparts.corpus.output_names import DEFAULT_DPI, DEFAULT_OUTPUTS
-from paperparts.corpus.parse_many import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, parse_many
-from paperparts.corpus.status import status_path
+from paperparts.parsing.batch.parse_many import DEFAULT_MEMORY_LIMIT, DEFAULT_TIME_LIMIT, parse_many
+from paperparts.parsing.batch.status import status_path
+from paperparts.parsing.outputs.names import DEFAULT_DPI, DEFAULT_OUTPUTS
 from paperparts.runs.ledger import SPARED
 
 

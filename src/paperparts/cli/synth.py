@@ -4,8 +4,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from paperparts.cli.console import progress_bars
-from paperparts.synth.dataset import synthesize
-from paperparts.synth.settings import SynthSettings
+from paperparts.generator.dataset import synthesize
+from paperparts.generator.settings import SynthSettings
 
 _DEFAULTS = SynthSettings()
 

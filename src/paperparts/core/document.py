@@ -55,7 +55,7 @@ class Page(Struct, frozen=True):
     skew: float = 0  # degrees clockwise, after those, to make a scan's rows level
 
 
-class Place(Struct, frozen=True, gc=False):
+class PageBox(Struct, frozen=True, gc=False):
     page: int
     box: Box
 
@@ -68,7 +68,7 @@ class Span(Struct, frozen=True, gc=False, omit_defaults=True):
     style: SpanStyle
     latex: str | None = None  # of "math"
     target: str | None = None  # of "note": the id of the footnote
-    place: Place | None = None  # of "picture"
+    place: PageBox | None = None  # of "picture"
     image: str | None = None  # of "picture", if it was written
 
 
@@ -104,7 +104,7 @@ class Block(Struct, frozen=True, kw_only=True):
     cells: list[Cell] | None = None  # of a table
     number: str | None = None  # of a formula, or a footnote's mark
     image: str | None = None  # of a formula that has no LaTeX
-    regions: list[Place]
+    regions: list[PageBox]
     breaks: list[int] = []  # of running text: where in it each region after the first starts
 
 
@@ -112,11 +112,11 @@ class Caption(Struct, frozen=True):
     text: str
     page: int
     box: Box
-    continued: list[Place] = []
+    continued: list[PageBox] = []
 
     @property
-    def places(self) -> list[Place]:
-        return [Place(self.page, self.box), *self.continued]
+    def places(self) -> list[PageBox]:
+        return [PageBox(self.page, self.box), *self.continued]
 
 
 class Mention(Struct, frozen=True):
@@ -138,7 +138,7 @@ class Figure(Struct, frozen=True, kw_only=True):
     number: str | None
     page: int
     box: Box
-    continued: list[Place] = []
+    continued: list[PageBox] = []
     image: str | None = None  # relative to the document's folder
     more_images: list[str] = []  # of the later parts of one that is too long for one image
     vector: str | None = None
@@ -148,8 +148,8 @@ class Figure(Struct, frozen=True, kw_only=True):
     raster: bool = False  # some of it is an embedded image
 
     @property
-    def places(self) -> list[Place]:
-        return [Place(self.page, self.box), *self.continued]
+    def places(self) -> list[PageBox]:
+        return [PageBox(self.page, self.box), *self.continued]
 
     @property
     def needs_ocr(self) -> bool:

@@ -151,7 +151,7 @@ class PageContent(Struct, frozen=True):
         return as_boxes(mirrored(boxes, self.width) if self.is_mirrored else boxes)[0]
 
 
-class Area(Struct, frozen=True):
+class Detection(Struct, frozen=True):
     """A layout model's finding, in the coordinates of its PageContent."""
 
     label: str

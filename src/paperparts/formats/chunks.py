@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
-from paperparts.core.document import Block, Cell, Document, Place, grid_of
+from paperparts.core.document import Block, Cell, Document, PageBox, grid_of
 from paperparts.core.errors import InputError
 from paperparts.formats.plain import plain_text
 
@@ -18,7 +18,7 @@ class Chunk(Struct, frozen=True):
     text: str
     sections: list[str]  # the headings above it, from the top level down
     blocks: list[str]  # ids
-    regions: list[Place]
+    regions: list[PageBox]
 
 
 def chunks(document: Document, *, max_characters: int = 1500, references: bool = False) -> list[Chunk]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from PIL import Image
 
-from paperparts.core.document import BULLET, ENUMERATOR, Block, Cell, Document, Place
+from paperparts.core.document import BULLET, ENUMERATOR, Block, Cell, Document, PageBox
 from paperparts.core.errors import needing_extra
 from paperparts.formats.plain import plain_text
 
@@ -84,7 +84,7 @@ def _provenance(block: Block, start: int, length: int) -> list[doc.ProvenanceIte
     ]
 
 
-def _box(place: Place | Cell) -> doc.BoundingBox:
+def _box(place: PageBox | Cell) -> doc.BoundingBox:
     return doc.BoundingBox.from_tuple(place.box, doc.CoordOrigin.TOPLEFT)
 
 

@@ -1,1 +1,1 @@
-"""Training: one loop for every model. The only package that imports torch."""
+"""What every training run shares: the loop, its log, its settings and the export."""

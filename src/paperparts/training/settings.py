@@ -1,6 +1,7 @@
 """A run's settings: where they come from, and that a folder never mixes two."""
 
 from collections.abc import Container, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -53,3 +54,10 @@ def _beside(file: Path, value: object, names: Container[str]) -> object:
     if isinstance(value, list):
         return [_beside(file, each, ()) for each in value]
     return str(file.parent / value) if isinstance(value, str) and value not in names else value
+
+
+def overridden(settings: Settings, data: list[Path] | None, **given: object) -> Settings:
+    """With the values that were given on the command line."""
+    given["data"] = tuple(map(str, data)) if data else None
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    return replace(settings, **changes)  # type: ignore[type-var]

@@ -1,0 +1,31 @@
+from .arxiv.fetch import fetch as fetch
+from .arxiv.selection import Selection as Selection
+from .core.document import Document as Document
+from .core.errors import PaperpartsError as PaperpartsError
+from .core.labels import Label as Label
+from .figure_datasets.build import build_dataset as build_dataset
+from .figure_datasets.settings import DatasetSettings as DatasetSettings
+from .figure_datasets.storage.any_format import read_dataset as read_dataset
+from .formats.chunks import chunks as chunks
+from .formats.document_json import load as load
+from .formats.markdown import to_markdown as to_markdown
+from .generator.dataset import synthesize as synthesize
+from .generator.settings import SynthSettings as SynthSettings
+from .parsing.batch.parse_many import parse_many as parse_many
+from .parsing.evaluation.layout import evaluate_layout as evaluate_layout
+from .parsing.outputs.save import save as save
+from .parsing.parser import parse as parse
+from .parsing.training.lines.settings import LineSettings as LineSettings
+from .parsing.training.lines.train import train_lines as train_lines
+from .parsing.training.mdt.settings import MdtSettings as MdtSettings
+from .parsing.training.mdt.train import train_mdt as train_mdt
+from .tokenizer.codec import load_tokenizer as load_tokenizer
+from .tokenizer.evaluation.evaluate import evaluate_tokenizer as evaluate_tokenizer
+from .tokenizer.evaluation.settings import ScoreSettings as ScoreSettings
+from .tokenizer.many import decode_many as decode_many
+from .tokenizer.many import encode_many as encode_many
+from .tokenizer.tokens import Tokens as Tokens
+from .tokenizer.training.settings import TokenizerSettings as TokenizerSettings
+from .tokenizer.training.train import train_tokenizer as train_tokenizer
+
+__version__: str

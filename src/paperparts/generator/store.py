@@ -1,0 +1,132 @@
+"""The files of a generated dataset."""
+
+import zlib
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+import msgspec
+from PIL import Image, ImageDraw
+
+from paperparts.core.files import read_json, write_whole
+from paperparts.core.labels import IGNORE, Label
+from paperparts.core.splits import Split
+from paperparts.formats import coco
+from paperparts.formats.overlay import colour_of
+from paperparts.generator.generate import Generated
+from paperparts.generator.labels import Labelled
+from paperparts.generator.material import split_of
+from paperparts.generator.settings import SynthSettings
+from paperparts.generator.typeset import LISTING
+from paperparts.reading.pdf import Pdf
+
+_IGNORED_PIXEL = 255
+_JPEG_QUALITY = 85
+
+
+class Record(msgspec.Struct, frozen=True):
+    """All that is known of one paper. It is written last, so it also says that the paper is done."""
+
+    number: int
+    template: str
+    flaws: list[str]
+    sizes: list[tuple[float, float]]  # of each page: pixels, or points if there are no images
+    labels: list[Labelled]  # in points
+
+
+class Store:
+    def __init__(self, folder: Path, settings: SynthSettings) -> None:
+        self.folder, self._settings = folder, settings
+        self._names, self._ids = settings.class_names(), settings.class_ids()
+        self._dpi = settings.dpi if settings.images else 72
+        self._ignore_id = len(self._ids) + 1
+
+    def create(self) -> None:
+        for name in ("pdfs", "records", *(("images", "masks") if self._settings.images else ())):
+            (self.folder / name).mkdir(parents=True, exist_ok=True)
+
+    def has(self, number: int) -> bool:
+        return self._record_path(number).exists()
+
+    def record(self, number: int) -> Record:
+        return read_json(self._record_path(number), Record)
+
+    def pdf_name(self, number: int) -> str:
+        return f"pdfs/{number:06}.pdf"
+
+    def add(self, number: int, paper: Generated) -> None:
+        (self.folder / self.pdf_name(number)).write_bytes(paper.pdf)
+        with Pdf(paper.pdf) as pdf:
+            pages = range(pdf.page_count)
+            sizes = [
+                self._add_page(pdf, number, page, paper) if self._settings.images else pdf.size(page) for page in pages
+            ]
+        record = Record(number, paper.template, paper.flaws, sizes, paper.labels)
+        write_whole(self._record_path(number), msgspec.json.encode(record))
+
+    def write_coco(self, split: Split, papers: int) -> None:
+        numbers = [number for number in range(papers) if split_of(number // self._settings.variants) == split]
+        categories = [coco.Category(number, name) for name, number in (self._ids | {IGNORE: self._ignore_id}).items()]
+        description = "Synthetic papers from paperparts synth; labels come from their LaTeX source"
+        coco.write_coco(
+            self.folder / f"{split}.json", description, categories, self._images(numbers), self._annotations(numbers)
+        )
+
+    def _record_path(self, number: int) -> Path:
+        return self.folder / "records" / f"{number:06}.json"
+
+    def _category(self, label: str) -> int | None:
+        if label == LISTING:
+            return self._ignore_id if Label.TEXT in self._names else None
+        return self._ids.get(self._names.get(label, ""))
+
+    def _add_page(self, pdf: Pdf, number: int, page: int, paper: Generated) -> tuple[float, float]:
+        image_name, mask_name = _picture_names(number, page)
+        image = pdf.render(page, self._dpi)
+        image.save(self.folder / image_name, quality=_JPEG_QUALITY, dpi=(self._dpi, self._dpi))
+        mask = Image.new("P", image.size)
+        colours = [(0, 0, 0), *map(colour_of, self._ids)]
+        mask.putpalette([channel for colour in colours for channel in colour] + [255] * 3 * (256 - len(colours)))
+        draw = ImageDraw.Draw(mask)
+        for labelled in paper.labels:
+            if labelled.page == page and (category := self._category(labelled.label)):
+                value = _IGNORED_PIXEL if category == self._ignore_id else category
+                draw.rectangle([edge * self._dpi / 72 for edge in labelled.box], fill=value)
+        mask.save(self.folder / mask_name, compress_level=1, compress_type=zlib.Z_RLE)
+        return image.size
+
+    def _images(self, numbers: list[int]) -> Iterator[coco.Image]:
+        ids = count(1)
+        for record in map(self.record, numbers):
+            pdf, content = self.pdf_name(record.number), record.number // self._settings.variants
+            for page, size in enumerate(record.sizes):
+                name, mask = (
+                    _picture_names(record.number, page) if self._settings.images else (f"{pdf}#page={page}", None)
+                )
+                yield coco.Image(
+                    next(ids), name, *size, pdf, page, len(record.sizes), self._dpi, mask, record.template, content
+                )
+
+    def _annotations(self, numbers: list[int]) -> Iterator[coco.Annotation]:
+        first_image, next_id = 1, 1
+        for record in map(self.record, numbers):
+            kept = [(labelled, category) for labelled in record.labels if (category := self._category(labelled.label))]
+            ids = {labelled.part: next_id + place for place, (labelled, _) in enumerate(kept)}
+            for place, (labelled, category) in enumerate(kept):
+                bbox = coco.as_bbox(labelled.box, self._dpi / 72)
+                yield coco.Annotation(
+                    id=next_id + place,
+                    image_id=first_image + labelled.page,
+                    category_id=category,
+                    bbox=bbox,
+                    area=round(bbox[2] * bbox[3], 2),
+                    iscrowd=int(category == self._ignore_id),
+                    text=labelled.text,
+                    caption_of=ids.get(labelled.caption_of or 0),
+                    listing=labelled.label == LISTING,
+                )
+            first_image, next_id = first_image + len(record.sizes), next_id + len(kept)
+
+
+def _picture_names(number: int, page: int) -> tuple[str, str]:
+    return f"images/{number:06}-{page:02}.jpg", f"masks/{number:06}-{page:02}.png"

@@ -1,1 +1,0 @@
-"""The line model: it labels the lines and graphics of a page, and links them into areas."""

@@ -1,0 +1,62 @@
+"""What a worker does for one input of `parse_many`."""
+
+import tempfile
+from pathlib import Path
+
+from paperparts.core.errors import InputError
+from paperparts.core.files import printable
+from paperparts.core.location import LOCATION_FILE, location_in, write_location
+from paperparts.core.sidecar import read_metadata
+from paperparts.core.version import VERSION
+from paperparts.parsing.batch.coco_export import write_page_images
+from paperparts.parsing.batch.parse_many import Job, Settings
+from paperparts.parsing.batch.receipts import Receipt, Recipe, publish, read_receipt, set_aside
+from paperparts.parsing.layout.models import load_model
+from paperparts.parsing.outputs.save import write_outputs
+from paperparts.parsing.parser import parse_open
+from paperparts.reading.inputs import open_paper
+from paperparts.reading.page_files import checksum
+from paperparts.runs.folders import remove_files
+
+
+def parse_into(settings: Settings, job: Job) -> Receipt:
+    if not (earlier := read_receipt(job.folder)) or not earlier.sha256:
+        return _parse(settings, job, settings.outputs, [])
+    # Before it is opened, so that a finished paper needs no password.
+    sha256 = checksum(job.path)
+    write_location(job.folder, job.path)
+    if earlier.sha256 == sha256:
+        if earlier.covers(_recipe(settings, job, earlier.sha256), settings.outputs, job.folder.parent):
+            return earlier
+        # With its earlier outputs, so that the folder neither loses a file nor mixes two runs.
+        return _parse(settings, job, settings.outputs | set(earlier.outputs), [])
+
+    place, unedited = set_aside(job.folder, earlier)
+    note = f"the files of the paper that it replaced are in {printable(place.relative_to(job.folder.parent))}"
+    has_edits = sum(path.is_file() for path in place.rglob("*")) > len(unedited)
+    try:
+        receipt = _parse(settings, job, settings.outputs, [note] * has_edits)
+    except InputError as error:
+        raise InputError(f"{error}; {note}") from error
+    remove_files(job.folder.parent, unedited)
+    return receipt
+
+
+def _recipe(settings: Settings, job: Job, sha256: str) -> Recipe:
+    metadata, model, name = read_metadata(job.path)[0], load_model(settings.model), printable(job.path.name)
+    return Recipe(sha256, metadata, model.sha256, VERSION, settings.dpi, settings.ocr_figures, settings.ocr, name)
+
+
+def _parse(settings: Settings, job: Job, outputs: frozenset[str], notes: list[str]) -> Receipt:
+    path, folder, model = job.path, job.folder, load_model(settings.model)
+    with open_paper(path, settings.password) as paper, tempfile.TemporaryDirectory(dir=settings.staging) as staging:
+        document, own = parse_open(paper, path, model, settings.ocr, settings.ocr_figures), Path(staging, folder.name)
+        if "coco" in outputs:
+            write_page_images(paper, own, settings.dpi)
+        write_outputs(document, paper, own, outputs, settings.dpi)
+        (own / LOCATION_FILE).write_bytes(location_in(folder, path))
+        warnings = [*(warning.message for warning in document.warnings), *notes]
+        recipe = _recipe(settings, job, paper.sha256)
+        return publish(
+            Path(staging), folder, Receipt(paper.sha256, recipe, sorted(outputs), {}, len(document.pages), warnings)
+        )

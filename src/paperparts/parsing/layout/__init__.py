@@ -1,0 +1,1 @@
+"""Where the parts of a page are, and of which class."""

@@ -1,0 +1,1 @@
+"""The line model: it labels the lines and graphics of a page, and links them into detections."""

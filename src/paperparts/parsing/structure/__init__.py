@@ -1,0 +1,1 @@
+"""From labelled detections to a document: order, paragraphs, headings and captions."""

@@ -1,0 +1,100 @@
+"""Figures and tables that run over a page, and captions that stand on another page than their figure."""
+
+import re
+
+from paperparts.core.numbering import caption_prefix
+from paperparts.core.page import PageContent
+from paperparts.parsing.drafts import DraftBlock
+
+_CONTINUED = re.compile(r"(?i)[\s.:|(—–-]*(cont(inued|'?d|\.|\b)|\(…continued)")
+_GOES_ON = re.compile(r"(?i)\(?(\w+\.? ?\S+ )?continue[ds]( on( the)? (next|following) page.{0,3})?\)?\.?")
+_TOP_OF_PAGE = 0.25  # share of its height
+
+
+def number_of(draft: DraftBlock) -> str | None:
+    prefix = caption_prefix(draft.caption.opening) if draft.caption else None
+    return prefix.number if prefix else None
+
+
+def join_continuations(drafts: list[DraftBlock], pages: list[PageContent]) -> list[DraftBlock]:
+    """The drafts without the later parts of floats. A caption that only says "continued" becomes furniture."""
+    kept: list[DraftBlock] = []
+    floats: list[DraftBlock] = []
+    for draft in drafts:
+        if draft.role in ("figure", "table"):
+            if start := _start_of(draft, floats, kept, pages):
+                start.more.append(draft)
+                continue
+            floats.append(draft)
+        elif len(draft.rows) == 1 and _GOES_ON.fullmatch(draft.opening) and not caption_prefix(draft.opening):
+            draft.role = "furniture"
+        kept.append(draft)
+    owned = {each.caption for each in floats}
+    for caption in [draft for draft in kept if draft.role == "caption" and draft not in owned]:
+        _place(caption, floats, kept)
+    return kept
+
+
+def _start_of(
+    part: DraftBlock, floats: list[DraftBlock], before: list[DraftBlock], pages: list[PageContent]
+) -> DraftBlock | None:
+    same_kind = [each for each in reversed(floats) if each.role == part.role]
+    if number_of(part) and part.caption:
+        says_so = _rest_of(part.caption) is not None
+        return next((each for each in same_kind if says_so and number_of(each) == number_of(part)), None)
+    if part.role != "table" or part.caption or not same_kind:
+        return None
+    if len(part.opening) > 8 and (
+        same_header := next((each for each in same_kind if each.opening == part.opening), None)
+    ):
+        return same_header
+    earlier = same_kind[0]
+    is_first = not any(each.page == part.page and each.role != "furniture" for each in before[-50:])
+    last = (earlier.more or [earlier])[-1]
+    same_width = abs(part.box.width - last.box.width) < 0.25 * last.box.width
+    at_top = part.box.y0 < _TOP_OF_PAGE * pages[part.page].height and part.page == last.page + 1
+    return earlier if is_first and at_top and same_width else None
+
+
+def _rest_of(caption: DraftBlock) -> str | None:
+    """What a caption says after "Figure 2 continued"; None if it does not start so."""
+    prefix = caption_prefix(caption.opening)
+    match = _CONTINUED.match(caption.opening, prefix.end) if prefix else None
+    if match is None and prefix and re.search(r"(?i)\(cont(inued|'?d|\.)\)\W*$", caption.rows[-1].text):
+        return ""
+    return (
+        " ".join([caption.opening[match.end() :], *(row.text for row in caption.rows[1:])]).strip(" .)")
+        if match
+        else None
+    )
+
+
+def _place(caption: DraftBlock, floats: list[DraftBlock], drafts: list[DraftBlock]) -> None:
+    """Give a caption that has no float on its page to the float that it belongs to, if there is one."""
+    prefix, rest = caption_prefix(caption.opening), _rest_of(caption)
+    if prefix is None:
+        caption.role = "paragraph"
+        return
+    same_kind = [each for each in floats if each.role == prefix.kind]
+    if rest is not None:
+        owner = next((each for each in reversed(same_kind) if number_of(each) == prefix.number), None)
+        if owner and owner.caption and len(rest) > 30:
+            owner.caption.rows += caption.rows
+            drafts.remove(caption)
+        else:
+            caption.role = "furniture"
+        return
+    # A figure that fills a page has its caption just before or after; a manuscript lists them all first.
+    waiting = [
+        each for each in same_kind if each.caption is None and each.page != caption.page and each.box.area > 100**2
+    ]
+    owner = next((each for each in waiting if each.page == caption.page - 1), None) or next(
+        (each for each in waiting if each.page > caption.page), None
+    )
+    if owner and (
+        abs(owner.page - caption.page) == 1
+        or not any(draft.page == owner.page and draft.role == "paragraph" and len(draft.rows) > 2 for draft in drafts)
+    ):
+        owner.caption = caption
+        drafts.remove(caption)
+        drafts.insert(drafts.index(owner) + 1, caption)

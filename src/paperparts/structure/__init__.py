@@ -1,1 +1,0 @@
-"""From labelled areas to a document: order, paragraphs, headings and captions."""
