@@ -14,6 +14,7 @@ import numpy as np
 from accuracy import peer, validation_set
 from harness import ENVIRONMENTS, measure, peer_command, print_table
 from msgspec.structs import replace
+from paperparts.parsing.structure.assemble import assemble
 from words import output_words
 
 import paperparts
@@ -22,7 +23,6 @@ from paperparts.core.geometry import Box
 from paperparts.formats.coco import read_labelled_papers
 from paperparts.parsing.evaluation.layout import Prediction, prediction_of, score_pages
 from paperparts.parsing.layout.models import load_model
-from paperparts.parsing.structure.assemble import assemble
 from paperparts.reading.inputs import open_paper, read_pages
 from paperparts.reading.ocr import engine
 from paperparts.reading.pdf import Pdf

@@ -4,9 +4,9 @@ from pdfs import build
 
 from paperparts.core.document import Source
 from paperparts.core.geometry import Box
-from paperparts.core.labels import Label
 from paperparts.core.page import Detection
-from paperparts.parsing.structure.assemble import assemble
+from paperparts.parsing.layout.pairing import with_captions
+from paperparts.parsing.parser import Parser
 from paperparts.reading.inputs import read_pages
 from paperparts.reading.pdf import Pdf
 
@@ -16,9 +16,12 @@ def document_of(*pages, **options):
     detections = []
     with Pdf(build(*("".join(content for _, content in page) for page in pages), **options)) as pdf:
         contents = read_pages(pdf)
+        whole = pdf.whole(dict(enumerate(contents)))
     for page, parts in zip(contents, pages, strict=True):
         detections.append([_detection(label, content, page, options) for label, content in parts if label])
-    return assemble(Source("test.pdf", "test.pdf", "0"), "point", list(Label), contents, detections)
+    return Parser().assemble(
+        Source("test.pdf", "test.pdf", "0"), whole, dict(enumerate(map(with_captions, detections)))
+    )
 
 
 def _detection(label, content, page, options):

@@ -12,7 +12,7 @@ from paperparts.arxiv.http import Client, MissingError, UnavailableError
 from paperparts.arxiv.listing import id_of
 from paperparts.core.arxiv import ArxivId
 from paperparts.core.files import write_whole
-from paperparts.core.sidecar import Metadata, metadata_path
+from paperparts.core.sidecar import Sidecar, sidecar_path
 from paperparts.reading.pdf import check_whole
 
 
@@ -29,23 +29,18 @@ def pdf_path(out: Path, paper: ArxivId) -> Path:
     return out / f"{paper.stem}.pdf"
 
 
-def write_metadata(paper: Metadata, out: Path, staging: Path) -> None:
+def write_metadata(paper: Sidecar, out: Path, staging: Path) -> None:
     """One that is there already stays, since a person may have added to it."""
-    if not (path := metadata_path(pdf_path(out, id_of(paper)))).exists():
+    if not (path := sidecar_path(pdf_path(out, id_of(paper)))).exists():
         write_whole(path, msgspec.json.encode(paper) + b"\n", staging)
 
 
 def download(
-    papers: Iterable[Metadata],
-    client: Client,
-    address: Callable[[ArxivId], str],
-    threads: int,
-    out: Path,
-    staging: Path,
+    papers: Iterable[Sidecar], client: Client, address: Callable[[ArxivId], str], threads: int, out: Path, staging: Path
 ) -> Generator[tuple[ArxivId, str | None], None, None]:
     """Each paper as it ends, with the reason if it failed."""
 
-    def fetch_one(paper: Metadata) -> tuple[ArxivId, str | None]:
+    def fetch_one(paper: Sidecar) -> tuple[ArxivId, str | None]:
         try:
             data = client.get(httpx.URL(address(id_of(paper))), _checked)
         except (MissingError, UnavailableError) as error:

@@ -15,7 +15,7 @@ from paperparts.arxiv.run import Run
 from paperparts.arxiv.selection import Selection
 from paperparts.arxiv.snapshot import read_snapshot
 from paperparts.core.arxiv import ArxivId
-from paperparts.core.sidecar import Metadata
+from paperparts.core.sidecar import Sidecar
 
 
 def list_from_snapshot(run: Run, path: Path, named: list[ArxivId], wanted: Selection, limit: int | None) -> None:
@@ -71,7 +71,7 @@ def list_from_arxiv(run: Run, wanted: Selection, limit: int | None) -> None:
     progress(len(run.listing), len(run.listing))
 
 
-def papers_named(run: Run, named: list[ArxivId], wanted: Selection) -> Iterator[Metadata]:
+def papers_named(run: Run, named: list[ArxivId], wanted: Selection) -> Iterator[Sidecar]:
     seen = set()
     for each in named:
         if str(each) not in run.result.failed and (paper := run.listing.get(each.paper)):
@@ -83,6 +83,6 @@ def papers_named(run: Run, named: list[ArxivId], wanted: Selection) -> Iterator[
                 yield paper
 
 
-def in_version(paper: Metadata, version: ArxivId) -> Metadata:
+def in_version(paper: Sidecar, version: ArxivId) -> Sidecar:
     """arXiv gives the latest version's licence alone, and an earlier one may have had another."""
     return paper if version == id_of(paper) else replace(paper, arxiv_id=str(version), licence=None)

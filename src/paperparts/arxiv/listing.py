@@ -10,7 +10,7 @@ import msgspec
 
 from paperparts.core.arxiv import ArxivId
 from paperparts.core.errors import SetupError
-from paperparts.core.sidecar import Metadata
+from paperparts.core.sidecar import Sidecar
 
 _LIFETIME = 7 * 86400  # seconds without a change; after that, newer versions are worth asking for
 _PREFIX = ".listing-"
@@ -28,7 +28,7 @@ class Listing:
             "CREATE TABLE IF NOT EXISTS cursors (source TEXT PRIMARY KEY, token TEXT);"
         )
 
-    def add(self, papers: Iterable[Metadata], source: str = "", token: str = "") -> None:
+    def add(self, papers: Iterable[Sidecar], source: str = "", token: str = "") -> None:
         """All at once, with the token at which `source` goes on."""
         rows = ((id_of(paper).paper, msgspec.json.encode(paper)) for paper in papers)
         try:
@@ -43,16 +43,16 @@ class Listing:
         row = self._database.execute("SELECT token FROM cursors WHERE source = ?", [source]).fetchone()
         return row[0] if row else None
 
-    def get(self, paper: str) -> Metadata | None:
+    def get(self, paper: str) -> Sidecar | None:
         row = self._database.execute("SELECT metadata FROM papers WHERE id = ?", [paper]).fetchone()
-        return msgspec.json.decode(row[0], type=Metadata) if row else None
+        return msgspec.json.decode(row[0], type=Sidecar) if row else None
 
     def __len__(self) -> int:
         return int(self._database.execute("SELECT count(*) FROM papers").fetchone()[0])
 
-    def __iter__(self) -> Iterator[Metadata]:
+    def __iter__(self) -> Iterator[Sidecar]:
         rows = self._database.execute("SELECT metadata FROM papers ORDER BY id")
-        return (msgspec.json.decode(metadata, type=Metadata) for (metadata,) in rows)
+        return (msgspec.json.decode(metadata, type=Sidecar) for (metadata,) in rows)
 
     def close(self) -> None:
         self._database.close()
@@ -62,7 +62,7 @@ class Listing:
         self._path.unlink()
 
 
-def id_of(paper: Metadata) -> ArxivId:
+def id_of(paper: Sidecar) -> ArxivId:
     found = ArxivId.parse(paper.arxiv_id or "")
     assert found, "records are checked as they are read"
     return found

@@ -8,7 +8,7 @@ import httpx
 from paperparts.arxiv.http import Client, MissingError, UnavailableError
 from paperparts.arxiv.records import Record, Version
 from paperparts.core.errors import InputError
-from paperparts.core.sidecar import Metadata
+from paperparts.core.sidecar import Sidecar
 
 _FORMAT = {"metadataPrefix": "arXivRaw"}
 _EARLIEST = "2005-09-16"  # older records all have this datestamp
@@ -31,7 +31,7 @@ class _Reply:
         self.token = root.findtext(".//{*}resumptionToken", "").strip()
 
 
-def look_up(client: Client, address: str, paper: str) -> Metadata:
+def look_up(client: Client, address: str, paper: str) -> Sidecar:
     query = {"verb": "GetRecord", "identifier": f"oai:arXiv.org:{paper}", **_FORMAT}
     reply = client.get(httpx.URL(address, params=query), _Reply)
     if reply.code not in (None, "idDoesNotExist"):
@@ -43,7 +43,7 @@ def look_up(client: Client, address: str, paper: str) -> Metadata:
 
 def list_set(
     client: Client, address: str, name: str, since: str | None, token: str
-) -> Iterator[tuple[list[Metadata], str]]:
+) -> Iterator[tuple[list[Sidecar], str]]:
     """Each page, with the token of the next one, which is empty at the end. Give a `token` to go on from there.
 
     The service's dates are those of a record's last change, so only the start of a period can narrow the list.

@@ -5,7 +5,7 @@ from email.utils import parsedate_to_datetime
 from msgspec import Struct
 
 from paperparts.core.arxiv import ArxivId
-from paperparts.core.sidecar import Metadata
+from paperparts.core.sidecar import Sidecar
 
 
 class Version(Struct):
@@ -24,7 +24,7 @@ class Record(Struct):
     license: str | None = None
     doi: str | None = None
 
-    def metadata(self) -> Metadata:
+    def metadata(self) -> Sidecar:
         """Of the latest version. Raises ValueError for a malformed record."""
         numbered = {int(each.version.removeprefix("v")): each.created for each in self.versions}
         if not numbered or not (latest := ArxivId.parse(f"{self.id}v{max(numbered)}")):
@@ -32,7 +32,7 @@ class Record(Struct):
         title, authors, abstract = (
             text and " ".join(text.split()) for text in (self.title, self.authors, self.abstract)
         )
-        return Metadata(
+        return Sidecar(
             arxiv_id=str(latest),
             title=title,
             authors=authors,

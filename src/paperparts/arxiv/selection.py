@@ -6,7 +6,7 @@ from datetime import date
 
 from paperparts.core.errors import InputError
 from paperparts.core.licences import licence_name, licence_names
-from paperparts.core.sidecar import Metadata
+from paperparts.core.sidecar import Sidecar
 
 _GROUPS = ("cs", "econ", "eess", "math", "q-bio", "q-fin", "stat")  # each is also its own only archive
 _PHYSICS = (
@@ -56,7 +56,7 @@ class Selection:
         }
         return not self.categories or not own.isdisjoint(self.categories)
 
-    def holds(self, paper: Metadata) -> bool:
+    def holds(self, paper: Sidecar) -> bool:
         day = paper.date or ""
         return (
             self.has_category(paper.categories)

@@ -11,7 +11,7 @@ import msgspec
 
 from paperparts.arxiv.records import Record
 from paperparts.core.errors import InputError
-from paperparts.core.sidecar import Metadata
+from paperparts.core.sidecar import Sidecar
 from paperparts.runs.jobs import Progress
 
 _DECODER = msgspec.json.Decoder(Record)
@@ -19,7 +19,7 @@ _LONGEST_LINE = 10_000_000  # characters; thousands of authors take a fiftieth o
 _REPORT_EVERY = 10_000  # lines
 
 
-def read_snapshot(path: Path, wanted: Callable[[Record], bool], progress: Progress) -> Iterator[Metadata]:
+def read_snapshot(path: Path, wanted: Callable[[Record], bool], progress: Progress) -> Iterator[Sidecar]:
     """The file may still be in the ZIP archive that Kaggle serves."""
     number = 0
     file: IO[bytes]

@@ -3,24 +3,27 @@
 Boxes are in their page's unit, from the top left of the displayed page, and pages count from 0.
 """
 
-import re
-from html import escape
-from typing import Literal
+from bisect import bisect_left
+from operator import attrgetter
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType, field
 
+from paperparts.core.errors import InputError
 from paperparts.core.geometry import Box
 from paperparts.core.page import TextSource, Unit
+from paperparts.core.record import Metadata, Reference
 
 FORMAT_VERSION = 2
-BULLET = re.compile(r"[•◦▪■●○‣▷►∙—\ufffd]\s?|[·*∗–−-]\s")  # a list item's text keeps it
-ENUMERATOR = re.compile(r"(\(?(\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4}|[A-Z]{1,2}\d)[.)]|\[\d{1,3}\])\s")
 
 Role = Literal[
-    "title", "authors", "abstract", "heading", "paragraph", "list_item", "formula", "listing",
-    "figure", "table", "caption", "footnote", "reference", "furniture",
+    "title", "authors", "affiliation", "abstract", "keywords", "notice", "heading", "paragraph", "list_item",
+    "formula", "listing", "figure", "table", "caption", "footnote", "reference", "furniture",
 ]  # fmt: skip
-SpanStyle = Literal["bold", "italic", "code", "superscript", "subscript", "math", "note", "struck", "picture"]
+SpanStyle = Literal[
+    "bold", "italic", "code", "superscript", "subscript", "struck", "math", "picture",
+    "note", "citation", "mention", "link",
+]  # fmt: skip
 WordSource = Literal["pdf", "ocr_layer", "ocr"]
 
 NoticeCode = Literal[
@@ -29,13 +32,21 @@ NoticeCode = Literal[
 ]  # fmt: skip
 
 
-class Source(Struct, frozen=True):
+class Source(Struct, frozen=True, dict=True):
     name: str
     path: str
     sha256: str
     arxiv_id: str | None = None
     licence: str | None = None
     date: str | None = None
+
+    @property
+    def data(self) -> bytes | None:
+        """Of a paper that was parsed from memory. It is no field, so it is never stored."""
+        return vars(self).get("_data")
+
+    def hold(self, data: bytes) -> None:
+        vars(self)["_data"] = data
 
 
 # The small parts come in thousands and hold no cycle, so the garbage collector need not visit them.
@@ -46,6 +57,7 @@ class Region(Struct, frozen=True, gc=False):
 
 
 class Page(Struct, frozen=True):
+    number: int  # its place in the PDF
     width: float
     height: float
     unit: Unit
@@ -68,6 +80,8 @@ class Span(Struct, frozen=True, gc=False, omit_defaults=True):
     style: SpanStyle
     latex: str | None = None  # of "math"
     target: str | None = None  # of "note": the id of the footnote
+    targets: list[str] = []  # of "citation" and "mention": ids of references, or of figures, tables and formulas
+    url: str | None = None  # of "link"
     place: PageBox | None = None  # of "picture"
     image: str | None = None  # of "picture", if it was written
 
@@ -95,6 +109,19 @@ def grid_of(cells: list[Cell]) -> list[list[Cell | None]]:
     return grid
 
 
+def header_height(cells: list[Cell]) -> int:
+    """In rows; 0 for a table that is all header."""
+    return min((cell.row for cell in cells if not cell.is_header), default=0)
+
+
+class Word(Struct, frozen=True, gc=False, omit_defaults=True):
+    text: str
+    box: Box
+    source: WordSource
+    page: int
+    confidence: float = 1.0  # of OCR
+
+
 class Block(Struct, frozen=True, kw_only=True):
     id: str
     role: Role
@@ -106,6 +133,31 @@ class Block(Struct, frozen=True, kw_only=True):
     image: str | None = None  # of a formula that has no LaTeX
     regions: list[PageBox]
     breaks: list[int] = []  # of running text: where in it each region after the first starts
+    confidence: float | None = None  # of a table: the chance that its cells are right
+    words: list[Word] | UnsetType = UNSET  # only in the truth of a generated paper
+
+    # The formats are imported on use, since they import this module.
+    def to_markdown(self) -> str:
+        from paperparts.formats.markdown import block_markdown, markdown_table
+
+        return markdown_table(self.cells) if self.cells else block_markdown(self, None, {})
+
+    def to_html(self) -> str:
+        """Of a table."""
+        from paperparts.formats.markdown import html_table
+
+        return html_table(self._table_cells())
+
+    def to_pandas(self) -> Any:
+        """A table as a DataFrame of strings, whose columns are named by the header's rows."""
+        from paperparts.formats.spreadsheets import to_data_frame
+
+        return to_data_frame(self._table_cells())
+
+    def _table_cells(self) -> list[Cell]:
+        if self.cells is None:
+            raise InputError(f"{self.id} is a {self.role}, and only a table has cells")
+        return self.cells
 
 
 class Caption(Struct, frozen=True):
@@ -122,14 +174,6 @@ class Caption(Struct, frozen=True):
 class Mention(Struct, frozen=True):
     text: str  # the whole paragraph
     section: str | None
-
-
-class Word(Struct, frozen=True, gc=False, omit_defaults=True):
-    text: str
-    box: Box
-    source: WordSource
-    page: int
-    confidence: float = 1.0  # of OCR
 
 
 class Figure(Struct, frozen=True, kw_only=True):
@@ -172,29 +216,28 @@ class Document(Struct, frozen=True, kw_only=True):
     title: str | None
     authors: list[str]
     abstract: str | None
+    metadata: Metadata = field(default_factory=Metadata)
     labels: list[str]
-    pages: list[Page]
+    page_count: int  # of the PDF
+    pages: list[Page]  # those that were parsed, in order
     blocks: list[Block]  # in reading order
     figures: list[Figure]
+    references: list[Reference] = []
     warnings: list[Notice]
+    confidence: float | None = None  # from 0 to 1; a lower one means more errors
+
+    @property
+    def tables(self) -> list[Block]:
+        return [block for block in self.blocks if block.role == "table"]
+
+    def page(self, number: int) -> Page:
+        """By its place in the PDF."""
+        at = bisect_left(self.pages, number, key=attrgetter("number"))
+        if at == len(self.pages) or self.pages[at].number != number:
+            raise InputError(f"the document has no page {number}")
+        return self.pages[at]
 
     def _repr_html_(self) -> str:
-        """What a notebook shows: the front matter, the outline, the figures and the warnings."""
+        from paperparts.formats.notebook import summary_html
 
-        def items(texts: list[str]) -> str:
-            return "<ul>" + "".join(f"<li>{escape(text)}</li>" for text in texts) + "</ul>"
-
-        outline = ["\u2003" * ((block.level or 1) - 1) + block.text for block in self.blocks if block.role == "heading"]
-        captions = [f"p. {each.page + 1}: {each.caption.text if each.caption else each.id}" for each in self.figures]
-        lists = {
-            "headings": outline,
-            "figures and tables": captions,
-            "warnings": [each.message for each in self.warnings],
-        }
-        return (
-            f"<h3>{escape(self.title or self.source.name)}</h3>"
-            f"<p><i>{escape(', '.join(self.authors))}</i> ({len(self.pages)} pages)</p>"
-            f"<p>{escape(self.abstract or '')}</p>"
-        ) + "".join(
-            f"<details><summary>{len(texts)} {name}</summary>{items(texts)}</details>" for name, texts in lists.items()
-        )
+        return summary_html(self)

@@ -97,6 +97,18 @@ class Hidden(Struct, frozen=True):
     characters: int
 
 
+class Destination(Struct, frozen=True, gc=False):
+    page: int
+    x: float | None = None  # on the displayed page
+    y: float | None = None
+
+
+class Link(Struct, frozen=True, gc=False):
+    box: Box  # on the displayed page
+    address: str | None = None  # on the web
+    destination: Destination | None = None  # in the paper
+
+
 class PageContent(Struct, frozen=True):
     """A page, turned so that most of its text reads from left to right. Its content is in reading order."""
 
@@ -113,7 +125,8 @@ class PageContent(Struct, frozen=True):
     is_mirrored: bool = False  # last of all, because its text runs from right to left
     watermarks: list[Line] = []
     hidden: list[Hidden] = []
-    addresses: list[str] = []  # of its links to the web
+    links: list[Link] = []
+    number: int = 0  # its place in the paper
 
     @property
     def is_scan(self) -> bool:
@@ -151,6 +164,26 @@ class PageContent(Struct, frozen=True):
         return as_boxes(mirrored(boxes, self.width) if self.is_mirrored else boxes)[0]
 
 
+Pages = dict[int, PageContent]  # by their numbers, in order; a user may have left some out
+
+
+class Bookmark(Struct, frozen=True):
+    title: str
+    level: int  # from 1
+    page: int | None
+
+
+class PaperContent(Struct, frozen=True):
+    """All that a reader finds in a paper."""
+
+    pages: Pages
+    page_count: int  # with those that were left out
+    unit: Unit
+    bookmarks: list[Bookmark] = []
+    information: dict[str, str] = {}  # the PDF's own: Title, Author, Subject, Keywords and so on
+    xmp: list[str] = []  # each packet of XML, also those of its pictures
+
+
 class Detection(Struct, frozen=True):
     """A layout model's finding, in the coordinates of its PageContent."""
 
@@ -160,3 +193,9 @@ class Detection(Struct, frozen=True):
     lines: list[Line]
     graphics: list[Graphic] = []
     is_listing: bool = False
+    caption_box: Box | None = None  # of a float, if the model knows its caption
+    caption: "Detection | None" = None  # given to it after the model
+
+    @property
+    def with_caption(self) -> list["Detection"]:
+        return [self, self.caption] if self.caption else [self]

@@ -16,7 +16,7 @@ _SPELLINGS = {"license": "licence", "year": "date", "author": "authors"}
 _DATE = re.compile(r"(\d{4})(?:[-/](0[1-9]|1[0-2])(?:[-/](0[1-9]|[12]\d|3[01])(?:[T ].*)?)?)?")
 
 
-class Metadata(Struct, frozen=True, kw_only=True):
+class Sidecar(Struct, frozen=True, kw_only=True):
     arxiv_id: str | None = None  # with the version
     title: str | None = None
     authors: str | None = None
@@ -28,19 +28,19 @@ class Metadata(Struct, frozen=True, kw_only=True):
     withdrawn: list[int] = []  # the versions that have no PDF
 
 
-def metadata_path(pdf: Path) -> Path:
+def sidecar_path(pdf: Path) -> Path:
     return pdf.with_suffix(".arxiv.json")
 
 
-def read_metadata(pdf: Path) -> tuple[Metadata, list[str]]:
+def read_sidecar(pdf: Path) -> tuple[Sidecar, list[str]]:
     """With a message for each thing in the file that is not understood, and so not used."""
-    path = metadata_path(pdf)
+    path = sidecar_path(pdf)
     given = read_json(path, dict[str, Any]) if os.path.isfile(path) else {}  # noqa: PTH113  # the name may be too long
     values, doubts = {}, []
     for written, value in given.items():
         key = _SPELLINGS.get(written.strip().lower(), written.strip().lower())
-        if key not in Metadata.__struct_fields__:
-            doubts.append(f"the key {written!r} is none of {', '.join(Metadata.__struct_fields__)}")
+        if key not in Sidecar.__struct_fields__:
+            doubts.append(f"the key {written!r} is none of {', '.join(Sidecar.__struct_fields__)}")
         elif value is None or value == "":
             continue
         elif key == "date":
@@ -51,7 +51,7 @@ def read_metadata(pdf: Path) -> tuple[Metadata, list[str]]:
         else:
             values[key] = _as_written_by_fetch(key, value)
     try:
-        metadata = msgspec.convert(values, Metadata)
+        metadata = msgspec.convert(values, Sidecar)
     except msgspec.ValidationError as error:
         raise InputError(f"{printable(path.name)}: {error}") from error
     if metadata.licence and licence_name(metadata.licence) == "unknown":

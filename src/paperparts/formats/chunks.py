@@ -3,13 +3,26 @@
 import re
 from collections.abc import Iterator
 from itertools import zip_longest
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from paperparts.core.document import Block, Cell, Document, PageBox, grid_of
+from paperparts.core.document import Block, Document, PageBox, Source, grid_of
 from paperparts.core.errors import InputError
-from paperparts.formats.plain import plain_text
+from paperparts.formats.plain import cell_text, plain_text
 
+ChunkKind = Literal["text", "front_matter", "abstract", "figure", "table", "listing", "references"]
+
+_KINDS: dict[str, ChunkKind] = {
+    **dict.fromkeys(("title", "authors", "affiliation", "keywords", "notice"), "front_matter"),
+    "abstract": "abstract",
+    "figure": "figure",
+    "caption": "figure",
+    "table": "table",
+    "listing": "listing",
+    "reference": "references",
+}
 _SHORTEST_LIMIT = 50
 _ENDS = (r"(?:[.?!](?= )|[。？！]|(?=\n))", r"(?= )")  # of a sentence or a line; of a word
 
@@ -19,12 +32,15 @@ class Chunk(Struct, frozen=True):
     sections: list[str]  # the headings above it, from the top level down
     blocks: list[str]  # ids
     regions: list[PageBox]
+    kind: ChunkKind = "text"
+    source: Source | None = None  # the paper's file
+    title: str | None = None  # the paper's
 
 
 def chunks(document: Document, *, max_characters: int = 1500, references: bool = False) -> list[Chunk]:
     """Whole blocks where they fit; a longer one is cut after a sentence, a table row or a word.
 
-    A figure or table shares a chunk with its caption, and with nothing else. Page furniture is left out.
+    A chunk has one kind of content, and a figure or table shares one only with its caption. Page furniture is left out.
     """
     if max_characters < _SHORTEST_LIMIT:
         raise InputError(f"max_characters must be {_SHORTEST_LIMIT} or more")
@@ -43,26 +59,33 @@ def chunks(document: Document, *, max_characters: int = 1500, references: bool =
             previous = block.role
         elif block.role == "caption" and previous == "table" and block.id in found[-1].blocks:
             if not found[-1].text.endswith(text := plain_text(block.text, block.spans)):  # it has only its start
-                found += [Chunk(piece, sections, [block.id], block.regions) for piece in _pieces(text, max_characters)]
+                found += [
+                    Chunk(piece, sections, [block.id], block.regions, "table")
+                    for piece in _pieces(text, max_characters)
+                ]
         elif block.role != "furniture" and (references or block.role != "reference"):
-            stands_apart = block.role in ("figure", "table") or (
-                previous in ("figure", "table", "caption") and block.role != "caption"
+            is_its_caption = block.role == "caption" and previous in ("figure", "table")
+            kind = found[-1].kind if is_its_caption else _KINDS.get(block.role, "text")
+            stands_apart = not is_its_caption and (
+                kind in ("figure", "table") or bool(found and found[-1].kind != kind)
             )
             for piece in _pieces(plain_text(block.text, block.spans), max_characters):
                 if previous and not stands_apart and len(found[-1].text) + len(piece) + 2 <= max_characters:
                     last = found.pop()
                     text = "\n\n".join(filter(None, (last.text, piece)))
-                    found.append(Chunk(text, last.sections, [*last.blocks, block.id], last.regions + block.regions))
+                    found.append(
+                        Chunk(text, last.sections, [*last.blocks, block.id], last.regions + block.regions, kind)
+                    )
                 else:
-                    found.append(Chunk(piece, sections, [block.id], block.regions))
+                    found.append(Chunk(piece, sections, [block.id], block.regions, kind))
                 previous, stands_apart = block.role, True
-    return [chunk for chunk in found if chunk.text]
+    return [replace(chunk, source=document.source, title=document.title) for chunk in found if chunk.text]
 
 
 def _table_chunks(table: Block, caption: Block | None, sections: list[str], limit: int) -> Iterator[Chunk]:
     """Each has the header above its rows and the caption, or its start, below them."""
     grid = grid_of(table.cells or [])
-    rows = ["\t".join(_cell_text(cell, column) for column, cell in enumerate(row)) for row in grid]
+    rows = ["\t".join(cell_text(cell, column) for column, cell in enumerate(row)) for row in grid]
     head = sum(any(cell and cell.is_header and cell.row == number for cell in row) for number, row in enumerate(grid))
     header = "".join(f"{row}\n" for row in rows[:head])
     if len(header) > limit / 2 or head == len(rows):
@@ -79,12 +102,7 @@ def _table_chunks(table: Block, caption: Block | None, sections: list[str], limi
             bodies.append(piece)
     for body in bodies:
         regions = [place for block in blocks for place in block.regions]
-        yield Chunk(header + body + foot, sections, [block.id for block in blocks], regions)
-
-
-def _cell_text(cell: Cell | None, column: int) -> str:
-    """A merged cell stands in each of its rows, and a merged header over each of its columns."""
-    return plain_text(cell.text, cell.spans) if cell and (cell.is_header or cell.column == column) else ""
+        yield Chunk(header + body + foot, sections, [block.id for block in blocks], regions, "table")
 
 
 def _pieces(text: str, limit: int) -> Iterator[str]:

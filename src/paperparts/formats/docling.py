@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from PIL import Image
 
-from paperparts.core.document import BULLET, ENUMERATOR, Block, Cell, Document, PageBox
+from paperparts.core.document import Block, Cell, Document, PageBox
 from paperparts.core.errors import needing_extra
+from paperparts.core.markers import BULLET, ENUMERATOR
 from paperparts.formats.plain import plain_text
 
 with needing_extra("data"):
@@ -25,7 +26,8 @@ _LABELS = {
 def to_docling(document: Document, pictures: Mapping[str, Image.Image], dpi: int) -> bytes:
     """`pictures` are those of figures and tables, by their ids."""
     result = doc.DoclingDocument(name=document.source.name)
-    for number, page in enumerate(document.pages, 1):
+    for page in document.pages:
+        number = page.number + 1
         result.add_page(number, doc.Size(width=page.width, height=page.height))
     captioned = {(each.caption.page, each.caption.box): each.id for each in document.figures if each.caption}
     floats: dict[str, doc.FloatingItem] = {}
@@ -49,7 +51,7 @@ def to_docling(document: Document, pictures: Mapping[str, Image.Image], dpi: int
         elif block.role == "heading":
             item = result.add_heading(_text(block), orig=block.text, level=block.level or 1)
         elif block.role == "furniture":
-            at_top = place.box.y1 < document.pages[place.page].height / 2
+            at_top = place.box.y1 < document.page(place.page).height / 2
             label = doc.DocItemLabel.PAGE_HEADER if at_top else doc.DocItemLabel.PAGE_FOOTER
             item = result.add_text(label, block.text, content_layer=doc.ContentLayer.FURNITURE)
         else:

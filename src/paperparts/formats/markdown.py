@@ -6,7 +6,8 @@ from itertools import count, groupby
 from operator import attrgetter
 from urllib.parse import quote
 
-from paperparts.core.document import BULLET, Block, Cell, Document, Figure, grid_of
+from paperparts.core.document import Block, Cell, Document, Figure, grid_of
+from paperparts.core.markers import BULLET
 from paperparts.core.raised import levelled
 from paperparts.formats.markdown_inline import inline_html, inline_markdown, needs_code_form, safe_latex
 
@@ -45,7 +46,7 @@ def block_markdown(block: Block, figure: Figure | None, notes: Mapping[str, str]
             return image or f"<!-- {block.id} -->"
         case "table":
             named = image or f"<!-- {block.id} -->"
-            return f"{_table(block.cells)}\n\n{named.removeprefix('!')}" if block.cells else named
+            return f"{markdown_table(block.cells)}\n\n{named.removeprefix('!')}" if block.cells else named
         case "formula" if block.spans:
             latex = _LINE_START.sub("{}", safe_latex(block.spans[0].latex or ""))
             return f"```math\n{latex}\n```" if needs_code_form(latex) else f"$$\n{latex}\n$$"
@@ -77,7 +78,7 @@ def _fenced(text: str) -> str:
     return f"{fence}\n{text}\n{fence}" if text else ""
 
 
-def _table(cells: list[Cell]) -> str:
+def markdown_table(cells: list[Cell]) -> str:
     """Pipes cannot merge cells, so a table with merged cells is HTML."""
     if any(cell.row_span > 1 or cell.column_span > 1 for cell in cells):
         return html_table(cells)

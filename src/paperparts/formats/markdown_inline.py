@@ -33,6 +33,9 @@ _MARKDOWN_IN_LATEX = re.compile(r"\\.|[|*<]|\][(\[]|\[\^|(?<![^\W_])_")
 _ESCAPE = re.compile(r"\\[%#_&$]")
 _EMPHASIS = {"bold": "**", "italic": "*", "code": "`"}
 _PRECEDENCE = (
+    "link",
+    "mention",
+    "citation",
     "code",
     "italic",
     "bold",

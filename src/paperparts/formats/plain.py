@@ -1,6 +1,6 @@
 """Text with spans as plain text that keeps their meaning: `$LaTeX$`, `~~struck out~~` and `[picture]`."""
 
-from paperparts.core.document import Span
+from paperparts.core.document import Cell, Span
 
 
 def plain_text(text: str, spans: list[Span], start: int = 0, end: int | None = None) -> str:
@@ -15,3 +15,8 @@ def plain_text(text: str, spans: list[Span], start: int = 0, end: int | None = N
             characters[span.start] = "~~" + characters[span.start]
             characters[span.end - 1] += "~~"
     return "".join(characters[start:end])
+
+
+def cell_text(cell: Cell | None, column: int) -> str:
+    """A merged cell stands in each of its rows, and a merged header over each of its columns."""
+    return plain_text(cell.text, cell.spans) if cell and (cell.is_header or cell.column == column) else ""

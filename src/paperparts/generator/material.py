@@ -90,7 +90,7 @@ def find_cutouts(parsed: Path) -> list[Cutout]:
         for figure in document.figures:
             if figure.caption is None or min(figure.box.width, figure.box.height) < _SMALLEST_SIDE:
                 continue
-            turns = document.pages[figure.page].quarter_turns
+            turns = document.page(figure.page).quarter_turns
             if has_pdf:
                 cutouts.append(Cutout(figure.kind, str(pdf), sha256, figure.page, figure.box, turns))
             elif figure.image and (image := path.parent / "figures" / Path(figure.image).name).is_file():

@@ -1,13 +1,13 @@
 """Blocks in the making, which still know their lines."""
 
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from paperparts.core.document import PageBox, Role
+from paperparts.core.document import Cell, PageBox, Role
 from paperparts.core.geometry import Box
-from paperparts.core.page import Line, PageContent, Style
+from paperparts.core.page import Line, Pages, Style
 from paperparts.core.raised import with_scripts
 
 
@@ -66,15 +66,24 @@ class DraftBlock:
     more: list["DraftBlock"] = field(default_factory=list)  # the parts of a float on later pages
     is_stray: bool = False  # a line that may be furniture
     is_contents_entry: bool = False
+    cells: list[Cell] | None = None  # of a table
+    confidence: float | None = None  # of a table
+    latex: str | None = None  # of a formula
+    number: str | None = None  # of a formula
 
     @property
     def opening(self) -> str:
         return self.rows[0].text if self.rows else ""
 
+    def cut_before(self, starts: list[int]) -> list["DraftBlock"]:
+        """Its parts, with a new one starting at each of these rows."""
+        groups = [self.rows[start:end] for start, end in pairwise(sorted({0, *starts, len(self.rows)}))]
+        return [DraftBlock(self.role, rows, rows[0].page, rows[0].box) for rows in groups]
+
     def columns(self) -> list[list[Row]]:
         return [list(rows) for _, rows in groupby(self.rows, key=lambda row: (row.page, row.column))]
 
-    def places(self, pages: list[PageContent]) -> list[PageBox]:
+    def places(self, pages: Pages) -> list[PageBox]:
         if self.role in ("figure", "table", "formula", "listing"):
             boxes = [(part.page, part.box) for part in (self, *self.more)]
         else:

@@ -1,32 +1,131 @@
 """One paper, from its file to a Document."""
 
-from functools import partial
+import logging
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from paperparts.core.document import Document, Figure, Notice, Source, Word
-from paperparts.core.errors import NoTextError
-from paperparts.core.files import printable
-from paperparts.core.labels import FLOATS
+from paperparts.core.document import Document, Notice, Source
 from paperparts.core.options import Ocr, check_ocr
-from paperparts.core.page import Detection, PageContent
-from paperparts.core.sidecar import read_metadata
-from paperparts.parsing.layout.furniture import with_missed_text
+from paperparts.core.page import PaperContent
+from paperparts.parsing.formulas.models import FormulaModel, load_formula_model
+from paperparts.parsing.formulas.stage import with_latex
 from paperparts.parsing.layout.models import LayoutModel, load_model
-from paperparts.parsing.structure.assemble import assemble
-from paperparts.reading.inputs import open_paper, read_pages
-from paperparts.reading.ocr import read_words
+from paperparts.parsing.layout.stage import Layout, find_layout
+from paperparts.parsing.metadata.publication import read_publication
+from paperparts.parsing.references.models import ReferenceModel, load_reference_model
+from paperparts.parsing.references.stage import link_references
+from paperparts.parsing.sources import Input, describe, held_in, path_or_bytes
+from paperparts.parsing.structure.blocks import finished
+from paperparts.parsing.structure.figures import figure_records, with_ocr
+from paperparts.parsing.structure.flow import draft_blocks
+from paperparts.parsing.structure.footnotes import link_footnotes
+from paperparts.parsing.structure.front import front_matter, with_roles
+from paperparts.parsing.structure.mentions import find_mentions
+from paperparts.parsing.structure.notices import find_notices
+from paperparts.parsing.structure.order import ordered, page_record
+from paperparts.parsing.tables.models import TableModel, load_table_model
+from paperparts.parsing.tables.stage import with_cells
+from paperparts.parsing.text.joiner import Joiner
+from paperparts.reading.inputs import open_paper, read_paper
 from paperparts.reading.paper import OpenPaper
-from paperparts.runs.deadline import extend_time_limit
 
-_OCR_DPI = 200
-_TIME_FOR_A_SCAN = 0.1  # of a paper's limit, for each page
+_log = logging.getLogger(__name__)
+
+
+class Parser:
+    """Owns the models, and parses any number of papers with them.
+
+    `model` is a file that `train lines` or `train mdt` wrote, or a LayoutModel; by default, the shipped one.
+    `tables`, `formulas` and `references` take the place of the shipped models for those.
+    `ocr` says which pages are read from their pixels: those that need it ("auto"), "always" or "never".
+    `ocr_figures` also reads the words in raster figures, at about half a CPU-second a figure.
+    """
+
+    def __init__(
+        self,
+        *,
+        model: Path | str | LayoutModel | None = None,
+        tables: TableModel | None = None,
+        formulas: FormulaModel | None = None,
+        references: ReferenceModel | None = None,
+        ocr: Ocr = "auto",
+        ocr_figures: bool = False,
+    ) -> None:
+        check_ocr(ocr)
+        self.layout = load_model(model) if isinstance(model, Path | str | None) else model
+        self.tables = tables or load_table_model()
+        self.formulas = formulas or load_formula_model()
+        self.references = references or load_reference_model()
+        self.ocr, self.ocr_figures = ocr, ocr_figures
+
+    def parse(self, source: Input, *, pages: Iterable[int] | None = None, password: str | None = None) -> Document:
+        """As `paperparts.parse`."""
+        given, name = path_or_bytes(source)
+        with open_paper(given, password) as paper:
+            return held_in(self.parse_open(paper, given, name, pages), given)
+
+    def parse_open(
+        self,
+        paper: OpenPaper,
+        given: Path | bytes,
+        name: str,
+        pages: Iterable[int] | None = None,
+        before_scan: Callable[[], None] = lambda: None,
+    ) -> Document:
+        """`before_scan` is called for each page that needs OCR, which takes a hundred times as long."""
+        source, doubts = describe(given, name, paper.sha256)
+        content = read_paper(paper, pages, self.ocr, before_scan)
+        _log.debug("%s: read %d of %d pages", name, len(content.pages), content.page_count)
+        layout = find_layout(paper, list(content.pages.values()), self.layout)
+        _log.debug("%s: found %d regions", name, sum(map(len, layout.values())))
+        document = self.assemble(source, content, layout)
+        _log.info("%s: %d blocks, %d warnings", name, len(document.blocks), len(document.warnings))
+        return replace(
+            document,
+            figures=[with_ocr(paper, each) for each in document.figures] if self.ocr_figures else document.figures,
+            warnings=[Notice("sidecar", doubt) for doubt in doubts] + document.warnings,
+        )
+
+    def assemble(self, source: Source, content: PaperContent, layout: Layout) -> Document:
+        """Each step needs only those above it."""
+        pages, joiner = content.pages, Joiner(content.pages, self.formulas)
+        layout = {number: ordered(pages[number], detections) for number, detections in layout.items()}
+
+        drafts = draft_blocks(pages, layout)
+        drafts = with_roles(drafts)
+        drafts = with_latex(drafts, pages, self.formulas)
+        drafts = with_cells(drafts, pages, joiner, self.tables)
+
+        blocks = finished(drafts, pages, joiner)
+        blocks = link_footnotes(blocks)
+        blocks, references = link_references(blocks, drafts, pages, self.references)
+
+        mentions = find_mentions(blocks)
+        figures = figure_records(drafts, blocks, pages, mentions)
+        source, metadata = read_publication(source, content, blocks)
+        front = front_matter(drafts, blocks)
+        return Document(
+            source=source,
+            title=front.title,
+            authors=front.authors,
+            abstract=front.abstract,
+            metadata=metadata,
+            labels=self.layout.labels,
+            page_count=content.page_count,
+            pages=[page_record(pages[number], content.unit, detections) for number, detections in layout.items()],
+            blocks=blocks,
+            figures=figures,
+            references=references,
+            warnings=find_notices(content, blocks, figures, mentions),
+        )
 
 
 def parse(
-    path: Path | str,
+    source: Input,
     *,
+    pages: Iterable[int] | None = None,
     model: Path | str | None = None,
     ocr: Ocr = "auto",
     ocr_figures: bool = False,
@@ -34,49 +133,7 @@ def parse(
 ) -> Document:
     """Parse a PDF, an image file or a folder of page images, or raise a PaperpartsError that names why it cannot be.
 
-    `model` is a file that `train lines` or `train mdt` wrote; by default, the shipped one.
-    `ocr` says which pages are read from their pixels: those that need it ("auto"), "always" or "never".
-    `ocr_figures` also reads the words in raster figures, at about half a CPU-second a figure.
+    `source` is a path, the bytes of a file, or a file that is open for binary reading.
+    `pages` chooses some of its pages, counted from 0. The other options are a Parser's.
     """
-    check_ocr(ocr)
-    with open_paper(Path(path), password) as paper:
-        return parse_open(paper, Path(path), load_model(model), ocr, ocr_figures)
-
-
-def parse_open(paper: OpenPaper, path: Path, model: LayoutModel, ocr: Ocr, ocr_figures: bool) -> Document:
-    known, doubts = read_metadata(path)
-    pages = read_pages(paper, ocr=ocr, before_scan=partial(extend_time_limit, _TIME_FOR_A_SCAN))
-    if all(page.text_source == "none" for page in pages):
-        cause = "OCR is turned off" if ocr == "never" else "they are blank, pictures, or too blurred to read"
-        raise NoTextError(f"no text was found on any page: {cause}")
-    detections = [
-        [_trimmed(paper, number, pages[number], detection) for detection in found]
-        for number, found in enumerate(with_missed_text(model.find(paper, pages), pages))
-    ]
-    source = Source(
-        printable(path.name), printable(path.resolve()), paper.sha256, known.arxiv_id, known.licence, known.date
-    )
-    document = assemble(source, paper.unit, model.labels, pages, detections)
-    document = replace(document, warnings=[Notice("sidecar", doubt) for doubt in doubts] + document.warnings)
-    if ocr_figures:
-        return replace(document, figures=[_with_ocr(paper, figure) for figure in document.figures])
-    return document
-
-
-def _trimmed(paper: OpenPaper, number: int, page: PageContent, detection: Detection) -> Detection:
-    """Paths have exact bounds, but only its pixels tell where an image's white margins end."""
-    has_margins = detection.label in FLOATS and not page.is_scan and page.has_image(detection.box)
-    if has_margins and (ink := paper.ink_box(number, page.to_displayed(detection.box))):
-        return replace(detection, box=page.from_displayed(ink))
-    return detection
-
-
-def _with_ocr(paper: OpenPaper, figure: Figure) -> Figure:
-    """The text layer's own words are exact, so OCR adds only those that it lacks."""
-    words = list(figure.words)
-    for place in figure.places if figure.needs_ocr else ():
-        window = paper.window(place.page, _OCR_DPI, place.box.grown(4))
-        known = [window.to_pixels(word.box) for word in figure.words if word.page == place.page]
-        for text, box, confidence in read_words(paper.draw(place.page, window), known):
-            words.append(Word(text, window.to_points(box).rounded(), "ocr", place.page, confidence))
-    return replace(figure, words=words)
+    return Parser(model=model, ocr=ocr, ocr_figures=ocr_figures).parse(source, pages=pages, password=password)

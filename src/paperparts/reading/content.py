@@ -45,7 +45,7 @@ def read_content(
     if len(glyphs.table) and not is_layer:
         struck = struck_glyphs(glyphs.table, rules_among(objects.boxes[inked]))
         glyphs.table["style"][struck] |= np.uint8(Style.STRUCK)
-        glyphs, parts = with_inline_pictures(glyphs, objects, inked, links)
+        glyphs, parts = with_inline_pictures(glyphs, objects, inked, [link for link in links if link.address])
         inked[parts] = False
 
     turns = int(np.bincount(glyphs.table["direction"], minlength=OBLIQUE)[:OBLIQUE].argmax())
@@ -64,7 +64,7 @@ def read_content(
     if turns % 2:
         width, height = height, width
     content = PageContent(width, height, turns, source, lines, graphics, rules)
-    return in_order(replace(content, hidden=hidden, watermarks=watermarks, addresses=[link.address for link in links]))
+    return in_order(replace(content, hidden=hidden, watermarks=watermarks))
 
 
 def is_page_sized(graphic: Graphic, page_area: float) -> bool:

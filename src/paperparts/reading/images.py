@@ -28,7 +28,7 @@ def read_picture(source: Path | bytes, frame: int | None = None) -> Image.Image:
         return on_white(ImageOps.exif_transpose(image))
 
 
-def count_frames(source: Path) -> int:
+def count_frames(source: Path | bytes) -> int:
     with _opened(source) as image:
         return _frames(image)
 

@@ -5,8 +5,7 @@ from pypdfium2 import raw
 
 from paperparts.core.arrays import Floats, Ints, Mask, best_per_group, components
 from paperparts.core.geometry import as_array, centres, points_within, unions
-from paperparts.core.page import PICTURE
-from paperparts.reading.annotations import Link
+from paperparts.core.page import PICTURE, Link
 from paperparts.reading.glyph_table import Glyphs, GlyphTable, usual_size
 from paperparts.reading.objects import PageObjects
 

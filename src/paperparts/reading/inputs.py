@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from paperparts.core.options import Ocr
-from paperparts.core.page import PageContent
+from msgspec.structs import replace
+
+from paperparts.core.errors import NoTextError
+from paperparts.core.options import Ocr, checked_pages
+from paperparts.core.page import PageContent, PaperContent
 from paperparts.reading.direction import in_reading_direction
 from paperparts.reading.page_files import is_page_image
 from paperparts.reading.page_images import PageImages
@@ -12,9 +15,24 @@ from paperparts.reading.paper import OpenPaper
 from paperparts.reading.pdf import Pdf
 from paperparts.reading.scans.doubt import doubtful_pages
 
+_IMAGE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 
-def open_paper(path: Path, password: str | None = None) -> OpenPaper:
-    return PageImages(path) if path.is_dir() or is_page_image("x" + path.suffix) else Pdf(path, password)
+
+def open_paper(given: Path | bytes, password: str | None = None) -> OpenPaper:
+    if isinstance(given, bytes):
+        return PageImages(given) if given.startswith(_IMAGE_STARTS) else Pdf(given, password)
+    return PageImages(given) if given.is_dir() or is_page_image("x" + given.suffix) else Pdf(given, password)
+
+
+def read_paper(
+    paper: OpenPaper, numbers: Iterable[int] | None, ocr: Ocr, before_scan: Callable[[], None]
+) -> PaperContent:
+    chosen = None if numbers is None else checked_pages(numbers, paper.page_count)
+    pages = read_pages(paper, chosen, ocr, before_scan)
+    if all(page.text_source == "none" for page in pages):
+        cause = "OCR is turned off" if ocr == "never" else "they are blank, pictures, or too blurred to read"
+        raise NoTextError(f"no text was found on any page: {cause}")
+    return paper.whole({page.number: page for page in pages})
 
 
 def read_pages(
@@ -30,4 +48,6 @@ def read_pages(
         from paperparts.reading.scans.choice import read_scans  # OpenCV takes longer to load than most papers to read
 
         pages |= read_scans(paper, pages, doubtful, ocr, before_scan)
-    return [in_reading_direction(pages[number]) for number in numbers]
+    return [
+        replace(in_reading_direction(pages[number]), number=number, links=paper.links(number)) for number in numbers
+    ]

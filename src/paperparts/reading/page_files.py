@@ -8,8 +8,8 @@ from pathlib import Path
 
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable, read_whole
+from paperparts.core.options import MAX_PAGES
 
-MAX_PAGES = 5_000
 RECONSTRUCTION_KEY = "paperparts_reconstruction"  # in a decoded image's metadata
 _HEAD = 1024  # bytes
 
@@ -57,12 +57,14 @@ def check_page_count(count: int) -> None:
 
 
 @contextmanager
-def naming(file: Path, paper: Path) -> Iterator[None]:
+def naming(file: Path | bytes, paper: Path | bytes) -> Iterator[None]:
     """An error says which of a folder's files it is about."""
     try:
         yield
     except InputError as error:
-        raise error if file == paper else InputError(f"{printable(file.name)}: {error}") from None
+        if file == paper or isinstance(file, bytes):
+            raise
+        raise InputError(f"{printable(file.name)}: {error}") from None
 
 
 def _place(path: Path) -> tuple[list[str], str]:

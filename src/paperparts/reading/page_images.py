@@ -1,5 +1,7 @@
 """A paper that is pictures of its pages: one image file, or a folder of them."""
 
+import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +18,12 @@ from paperparts.reading.window import Window
 class PageImages(OpenPaper):
     unit = "pixel"
 
-    def __init__(self, path: Path) -> None:
-        self._path, self.sha256, self._pages = path, checksum(path), list[tuple[Path, int]]()
-        for file in files_of(path):
-            with naming(file, path):
+    def __init__(self, given: Path | bytes) -> None:
+        self._given, self._pages = given, list[tuple[Path | bytes, int]]()
+        self.sha256 = hashlib.sha256(given).hexdigest() if isinstance(given, bytes) else checksum(given)
+        files: Sequence[Path | bytes] = [given] if isinstance(given, bytes) else files_of(given)
+        for file in files:
+            with naming(file, given):
                 self._pages += [(file, frame) for frame in range(count_frames(file))]
         self.page_count = len(self._pages)
         check_page_count(self.page_count)
@@ -50,6 +54,6 @@ class PageImages(OpenPaper):
     def _picture(self, index: int) -> Image.Image:
         if self._loaded is None or self._loaded[0] != index:
             file, frame = self._pages[index]
-            with naming(file, self._path):
+            with naming(file, self._given):
                 self._loaded = index, read_picture(file, frame)
         return self._loaded[1]

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from paperparts.core.geometry import Box
-from paperparts.core.page import PageContent, Unit, units_per_point, zoom_of
+from paperparts.core.page import Link, PageContent, Pages, PaperContent, Unit, units_per_point, zoom_of
 from paperparts.reading.images import upright
 from paperparts.reading.window import Window
 
@@ -38,6 +38,13 @@ class OpenPaper(ABC):
 
     @abstractmethod
     def draw(self, index: int, window: Window) -> Image.Image: ...
+
+    def links(self, index: int) -> list[Link]:
+        return []
+
+    def whole(self, pages: Pages) -> PaperContent:
+        """These pages, with what the file says of itself."""
+        return PaperContent(pages, self.page_count, self.unit)
 
     def excerpt(self, *parts: Part) -> bytes:
         """A PDF with a page for each part, that holds nothing from outside them."""

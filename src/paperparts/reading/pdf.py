@@ -15,16 +15,19 @@ import pypdfium2
 from PIL import Image, ImageDraw, ImageFilter
 from pypdfium2 import raw
 
+from paperparts.core.arrays import Floats
 from paperparts.core.errors import InputError, LockedError
 from paperparts.core.files import read_whole
 from paperparts.core.geometry import Box, as_array, turned
 from paperparts.core.lazy import cached_property
-from paperparts.core.page import PageContent
+from paperparts.core.page import Destination, Link, PageContent, Pages, PaperContent
 from paperparts.reading.annotations import Annotations, read_annotations
 from paperparts.reading.content import read_content
 from paperparts.reading.drawing import pixels_of
 from paperparts.reading.images import upright
 from paperparts.reading.marks import Ink, read_marked_ink
+from paperparts.reading.objects import display_matrix, transformed
+from paperparts.reading.outline import read_bookmarks, read_information, read_xmp
 from paperparts.reading.page_files import check_page_count
 from paperparts.reading.paper import OpenPaper, Part
 from paperparts.reading.shapes.recogniser import Recogniser
@@ -49,6 +52,7 @@ class Pdf(OpenPaper):
         self.sha256 = hashlib.sha256(data).hexdigest()
         self._data, self._recogniser = data, Recogniser()
         self._read_annotations: dict[int, Annotations] = {}
+        self._matrices: dict[int, Floats] = {}  # from PDF space to the displayed page
         self._loaded: tuple[int, pypdfium2.PdfPage] | None = None
         with _PDFIUM:
             self._open, self._loads = partial(_open, data, password), 0
@@ -74,6 +78,25 @@ class Pdf(OpenPaper):
                 return read_content(page, self._annotations(index), self._recogniser, self._has_layers_off)
             except InputError as error:
                 raise InputError(f"page {index + 1}: {error}") from error
+
+    def links(self, index: int) -> list[Link]:
+        """A destination has a point only if its page has been read."""
+        return [
+            Link(link.box, None, self._displayed(link.destination)) if link.destination else link
+            for link in self._annotations(index).links
+        ]
+
+    def _displayed(self, destination: Destination) -> Destination:
+        page, x, y = destination.page, destination.x, destination.y
+        if y is None or page not in self._matrices:
+            return Destination(page)
+        left, top = transformed(np.array([[x or 0, y] * 2]), self._matrices[page])[0, :2].tolist()
+        return Destination(page, None if x is None else left, top)
+
+    def whole(self, pages: Pages) -> PaperContent:
+        with _PDFIUM:
+            bookmarks, information = read_bookmarks(self._document), read_information(self._document)
+        return PaperContent(pages, self.page_count, self.unit, bookmarks, information, read_xmp(self._data))
 
     def marked_ink(self, index: int) -> list[Ink]:
         with self._page(index) as page:
@@ -135,6 +158,7 @@ class Pdf(OpenPaper):
         if index not in self._read_annotations:
             with self._page(index) as page:
                 self._read_annotations[index] = read_annotations(page)
+                self._matrices[index] = display_matrix(page)
         return self._read_annotations[index]
 
     @contextmanager

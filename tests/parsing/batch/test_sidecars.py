@@ -6,7 +6,7 @@ from pdfs import small_paper
 import paperparts
 from paperparts.core.errors import InputError
 from paperparts.core.licences import licence_name
-from paperparts.core.sidecar import read_metadata
+from paperparts.core.sidecar import read_sidecar
 
 
 def with_sidecar(folder, **values):
@@ -17,7 +17,7 @@ def with_sidecar(folder, **values):
 @pytest.mark.parametrize("key", ["licence", "license", "License"])
 @pytest.mark.parametrize("value", ["cc-by", "CC BY 4.0", "CC-BY-4.0", "https://creativecommons.org/licenses/by/4.0/"])
 def test_a_licence_as_people_write_it(tmp_path, key, value):
-    metadata, doubts = read_metadata(with_sidecar(tmp_path, **{key: value}))
+    metadata, doubts = read_sidecar(with_sidecar(tmp_path, **{key: value}))
     assert (licence_name(metadata.licence), doubts) == ("cc-by", [])
 
 
@@ -28,7 +28,7 @@ def test_no_kind_of_hyphen_or_space_loses_a_term(gap):
 
 
 def test_lists_and_years(tmp_path):
-    metadata, doubts = read_metadata(with_sidecar(tmp_path, authors=["A. One", "B. Two"], year=2020, categories="a b"))
+    metadata, doubts = read_sidecar(with_sidecar(tmp_path, authors=["A. One", "B. Two"], year=2020, categories="a b"))
     assert (metadata.authors, metadata.date, metadata.categories, doubts) == ("A. One, B. Two", "2020", ["a", "b"], [])
 
 

@@ -7,6 +7,7 @@ import pypdfium2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from paperparts.parsing.layout.lines.pictures import without_logos
 from pdfs import build, read, rectangle, rows, rule, stream, text
 from PIL import Image, ImageDraw
 
@@ -16,7 +17,6 @@ from paperparts.core.page import Detection
 from paperparts.parsing.layout.lines import cues
 from paperparts.parsing.layout.lines.cues import TEXT_FEATURES, text_features
 from paperparts.parsing.layout.lines.floats import assemble_floats
-from paperparts.parsing.layout.lines.pictures import without_logos
 from paperparts.parsing.layout.lines.proposals import Proposal
 
 PROSE = ["This is a line of running text, as long as", "the others, and it is set in the body font"] * 4

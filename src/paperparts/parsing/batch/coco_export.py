@@ -82,7 +82,7 @@ def _annotations(folders: list[Path], names: list[str]) -> Iterator[coco.Annotat
             for place in block.regions
             if place.page == image.page
         }
-        for region in document.pages[image.page or 0].regions:
+        for region in document.page(image.page or 0).regions:
             bbox, is_listing = coco.as_bbox(region.box, image.dpi / 72), region.box in listings
             yield coco.Annotation(
                 id=next(ids),

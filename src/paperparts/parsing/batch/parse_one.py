@@ -6,14 +6,14 @@ from pathlib import Path
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable
 from paperparts.core.location import LOCATION_FILE, location_in, write_location
-from paperparts.core.sidecar import read_metadata
+from paperparts.core.sidecar import read_sidecar
 from paperparts.core.version import VERSION
 from paperparts.parsing.batch.coco_export import write_page_images
 from paperparts.parsing.batch.parse_many import Job, Settings
 from paperparts.parsing.batch.receipts import Receipt, Recipe, publish, read_receipt, set_aside
 from paperparts.parsing.layout.models import load_model
 from paperparts.parsing.outputs.save import write_outputs
-from paperparts.parsing.parser import parse_open
+from paperparts.parsing.parser import Parser
 from paperparts.reading.inputs import open_paper
 from paperparts.reading.page_files import checksum
 from paperparts.runs.folders import remove_files
@@ -43,14 +43,19 @@ def parse_into(settings: Settings, job: Job) -> Receipt:
 
 
 def _recipe(settings: Settings, job: Job, sha256: str) -> Recipe:
-    metadata, model, name = read_metadata(job.path)[0], load_model(settings.model), printable(job.path.name)
+    metadata, model, name = read_sidecar(job.path)[0], load_model(settings.model), printable(job.path.name)
     return Recipe(sha256, metadata, model.sha256, VERSION, settings.dpi, settings.ocr_figures, settings.ocr, name)
 
 
 def _parse(settings: Settings, job: Job, outputs: frozenset[str], notes: list[str]) -> Receipt:
     path, folder, model = job.path, job.folder, load_model(settings.model)
     with open_paper(path, settings.password) as paper, tempfile.TemporaryDirectory(dir=settings.staging) as staging:
-        document, own = parse_open(paper, path, model, settings.ocr, settings.ocr_figures), Path(staging, folder.name)
+        document, own = (
+            Parser(model=model, ocr=settings.ocr, ocr_figures=settings.ocr_figures).parse_open(
+                paper, path, printable(path.name)
+            ),
+            Path(staging, folder.name),
+        )
         if "coco" in outputs:
             write_page_images(paper, own, settings.dpi)
         write_outputs(document, paper, own, outputs, settings.dpi)

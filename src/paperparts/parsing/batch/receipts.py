@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from paperparts.core.errors import InputError
 from paperparts.core.files import on_disk, printable, read_json, write_whole
 from paperparts.core.options import Ocr
-from paperparts.core.sidecar import Metadata
+from paperparts.core.sidecar import Sidecar
 from paperparts.parsing.outputs.names import COCO_FOLDER
 from paperparts.runs.folders import SET_ASIDE, is_inside, move_file, remove_files
 from paperparts.runs.ledger import Ledger, checksum_of, is_ours, ledger_by_age, replace_files, spared_message
@@ -23,7 +23,7 @@ class Recipe(Struct, frozen=True):
     """All that a paper's files depend on."""
 
     sha256: str
-    metadata: Metadata
+    metadata: Sidecar
     model: str  # its checksum
     version: str  # of paperparts
     dpi: int

@@ -4,12 +4,13 @@ import re
 
 from paperparts.core.arrays import Floats
 from paperparts.core.geometry import Box
+from paperparts.core.markers import EQUATION_NUMBER
 from paperparts.core.page import Line
 from paperparts.parsing.formulas.atoms import AXIS, ON_BASELINE, SCRIPT_SIZE, Atom, UnsureError, atoms_of, row_latex
 from paperparts.parsing.formulas.stacks import bars_in, with_stacks
 from paperparts.parsing.formulas.symbols import DELIMITERS, LARGE_OPERATORS
 
-_NUMBER = re.compile(r"(?:^| )\(((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*[a-z]?)\)$")
+_NUMBER = re.compile(f"(?:^| ){EQUATION_NUMBER}$")
 _NUMBER_GAP = 0.45  # ems
 _ROW_PITCH = 1.0  # ems; rows are at least this far apart
 _MOST_ATOMS = 600

@@ -5,6 +5,8 @@ from collections import defaultdict
 from operator import itemgetter
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
 from paperparts.core.numbering import caption_prefix
@@ -24,6 +26,7 @@ _UNNUMBERED = 30
 _MAX_SIDE_GAP = 110
 _MAX_COST = 260
 _BEAM = 16
+_SAME_BOX = 0.5  # IoU
 _TABLE_NOTE_GAP = 20  # points
 
 
@@ -74,18 +77,32 @@ def cheapest_pairs(costs: dict[tuple[Key, Value], float]) -> dict[Key, Value]:
     return beam[0][1]
 
 
-def pair_captions(detections: list[Detection]) -> dict[int, int]:
-    """The index of each float's caption among the detections of one page, by the float's index."""
-    captions = {
-        index: rows_of(detection.lines, 0, detection.box)[0].text
-        for index, detection in enumerate(detections)
-        if detection.label == Label.CAPTION and detection.lines
+def with_captions(detections: list[Detection]) -> list[Detection]:
+    """The detections of one page, where each caption that has a float is held by it."""
+    captions = {at: each for at, each in enumerate(detections) if each.label == Label.CAPTION and each.lines}
+    floats = {at: each for at, each in enumerate(detections) if each.label in FLOATS}
+    pairs = {  # the model's own
+        caption: at
+        for at, body in floats.items()
+        for caption, each in captions.items()
+        if body.caption_box and each.box.iou(body.caption_box) > _SAME_BOX
     }
-    notes = [detection.box for detection in detections if detection.label == Label.FOOTNOTE]
-    costs = {
-        (caption, index): link_cost(body.label, with_notes(body.label, body.box, notes), detections[caption].box, text)
-        for index, body in enumerate(detections)
-        if body.label in FLOATS
-        for caption, text in captions.items()
-    }
-    return {body: caption for caption, body in cheapest_pairs(costs).items()}
+    notes = [each.box for each in detections if each.label == Label.FOOTNOTE]
+    pairs |= cheapest_pairs(
+        {
+            (caption, at): link_cost(body.label, with_notes(body.label, body.box, notes), each.box, _opening(each))
+            for at, body in floats.items()
+            for caption, each in captions.items()
+            if caption not in pairs and at not in pairs.values()
+        }
+    )
+    held = {at: caption for caption, at in pairs.items()}
+    return [
+        replace(each, caption=captions[held[at]]) if at in held else each
+        for at, each in enumerate(detections)
+        if at not in held.values()
+    ]
+
+
+def _opening(caption: Detection) -> str:
+    return rows_of(caption.lines, 0, caption.box)[0].text

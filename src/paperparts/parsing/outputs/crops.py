@@ -20,14 +20,14 @@ _MARGIN = 2  # points, so that no stroke is cut
 
 def crop(paper: OpenPaper, document: Document, place: PageBox, dpi: int, margin: float = _MARGIN) -> Image.Image:
     picture = paper.render(place.page, dpi, _with_margin(document, place, margin))
-    return upright(picture, document.pages[place.page].quarter_turns, 0)
+    return upright(picture, document.page(place.page).quarter_turns, 0)
 
 
 def picture_parts(document: Document, figure: Figure) -> list[Figure]:
     """The figure itself; or, if its places are too many for one picture, a figure for each run of them."""
     runs, room = list[list[PageBox]](), 0.0
     for place in figure.places:
-        page = document.pages[place.page]
+        page = document.page(place.page)
         side = place.box.width if page.quarter_turns % 2 else place.box.height
         height = side / units_per_point(page.unit, page.width, page.height)
         if not runs or height > room:
@@ -60,7 +60,7 @@ def vector_of(paper: OpenPaper, document: Document, figure: Figure) -> bytes:
     """A PDF with a page for each of its parts."""
     places = figure.places
     return paper.excerpt(
-        *((each.page, _with_margin(document, each), document.pages[each.page].quarter_turns) for each in places)
+        *((each.page, _with_margin(document, each), document.page(each.page).quarter_turns) for each in places)
     )
 
 
@@ -69,7 +69,7 @@ def word_boxes(document: Document, figure: Figure, dpi: int) -> list[Box]:
     boxes, top = [word.box for word in figure.words], 0
     distances = [float("inf")] * len(boxes)  # two parts may be on one page; the nearer has the word
     for place in figure.places:
-        page = document.pages[place.page]
+        page = document.page(place.page)
         window = Window.around(_with_margin(document, place), dpi / units_per_point(page.unit, page.width, page.height))
         turns = page.quarter_turns
         for index, word in enumerate(figure.words):
@@ -88,7 +88,7 @@ def save_png(picture: Image.Image, path: Path, dpi: int) -> None:
 def _with_margin(document: Document, place: PageBox, margin: float = _MARGIN) -> Box:
     """The margin stops short of a caption or of text that is closer than it."""
     box, edges = place.box, list(place.box.grown(margin))
-    for region in document.pages[place.page].regions:
+    for region in document.page(place.page).regions:
         if region.box.overlap(box.grown(margin)) and not region.box.overlap(box):
             across, down = box.gaps(region.box)
             axis = int(down > across)

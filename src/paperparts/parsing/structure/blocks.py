@@ -1,34 +1,34 @@
-"""Finish a draft into a Block: its text, with whatever its role adds."""
+"""Finish the drafts into blocks: each with its id, its text and its places on the displayed pages."""
 
 from itertools import accumulate
 
 from paperparts.core.document import Block, Cell, Span, grid_of
-from paperparts.core.page import PageContent
+from paperparts.core.page import Pages
 from paperparts.parsing.drafts import DraftBlock
-from paperparts.parsing.formulas.display import display_latex
+from paperparts.parsing.structure.figures import float_ids
 from paperparts.parsing.structure.items import with_one_leader
-from paperparts.parsing.tables.cells import table_cells
 from paperparts.parsing.text.joiner import Joiner
 
 
-def finish(name: str, draft: DraftBlock, joiner: Joiner, pages: list[PageContent]) -> Block:
-    text, spans, cells, number, breaks = "", list[Span](), None, None, []
-    page = pages[draft.page]
+def finished(drafts: list[DraftBlock], pages: Pages, joiner: Joiner) -> list[Block]:
+    ids = float_ids(drafts)
+    return [_block(ids.get(draft, f"block-{place}"), draft, pages, joiner) for place, draft in enumerate(drafts)]
+
+
+def _block(name: str, draft: DraftBlock, pages: Pages, joiner: Joiner) -> Block:
+    text, spans, breaks = "", list[Span](), []
     match draft.role:
         case "figure":
             pass  # its words are in its record, and stay out of the prose
         case "table":
-            cells = table_cells(draft, pages, joiner)
-            text = _table_text(cells)
+            text = _table_text(draft.cells or [])
         case "listing":
             text = "\n".join(" " * round(2 * row.indent) + row.plain for row in draft.rows)
         case "furniture":
             text = " ".join(row.plain for row in draft.rows)
         case "formula":
             text = "\n".join(row.plain for row in draft.rows)
-            latex, numbers = display_latex([line for row in draft.rows for line in row.lines], draft.box, page.rules)
-            is_known = latex and not (page.is_scan or page.is_mirrored)  # the others get a picture
-            spans, number = [Span(0, len(text), "math", latex)] if is_known else [], ", ".join(numbers) or None
+            spans = [Span(0, len(text), "math", draft.latex)] if draft.latex else []
         case "list_item" if draft.is_contents_entry:
             text = with_one_leader(joiner.join(draft.rows).text)
         case _:
@@ -40,10 +40,11 @@ def finish(name: str, draft: DraftBlock, joiner: Joiner, pages: list[PageContent
         level=draft.level,
         text=text,
         spans=spans,
-        cells=cells,
-        number=number,
+        cells=draft.cells,
+        number=draft.number,
         regions=draft.places(pages),
         breaks=breaks,
+        confidence=draft.confidence,
     )
 
 

@@ -3,7 +3,7 @@
 import re
 
 from paperparts.core.numbering import caption_prefix
-from paperparts.core.page import PageContent
+from paperparts.core.page import Pages
 from paperparts.parsing.drafts import DraftBlock
 
 _CONTINUED = re.compile(r"(?i)[\s.:|(—–-]*(cont(inued|'?d|\.|\b)|\(…continued)")
@@ -16,7 +16,7 @@ def number_of(draft: DraftBlock) -> str | None:
     return prefix.number if prefix else None
 
 
-def join_continuations(drafts: list[DraftBlock], pages: list[PageContent]) -> list[DraftBlock]:
+def join_continuations(drafts: list[DraftBlock], pages: Pages) -> list[DraftBlock]:
     """The drafts without the later parts of floats. A caption that only says "continued" becomes furniture."""
     kept: list[DraftBlock] = []
     floats: list[DraftBlock] = []
@@ -35,9 +35,7 @@ def join_continuations(drafts: list[DraftBlock], pages: list[PageContent]) -> li
     return kept
 
 
-def _start_of(
-    part: DraftBlock, floats: list[DraftBlock], before: list[DraftBlock], pages: list[PageContent]
-) -> DraftBlock | None:
+def _start_of(part: DraftBlock, floats: list[DraftBlock], before: list[DraftBlock], pages: Pages) -> DraftBlock | None:
     same_kind = [each for each in reversed(floats) if each.role == part.role]
     if number_of(part) and part.caption:
         says_so = _rest_of(part.caption) is not None

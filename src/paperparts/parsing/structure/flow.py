@@ -5,9 +5,12 @@ import re
 from paperparts.core.document import Role
 from paperparts.core.labels import Label
 from paperparts.core.order import reading_order
-from paperparts.core.page import MISSED_SCORE, Detection, PageContent, Style
+from paperparts.core.page import MISSED_SCORE, Detection, PageContent, Pages, Style
 from paperparts.parsing.drafts import DraftBlock, Row, rows_of
-from paperparts.parsing.structure.order import Unit
+from paperparts.parsing.layout.stage import Layout
+from paperparts.parsing.references.entries import split_entries
+from paperparts.parsing.structure.continuations import join_continuations
+from paperparts.parsing.structure.items import split_items
 
 _ROLES: dict[str, Role] = {
     Label.TITLE: "heading",
@@ -25,7 +28,25 @@ _INDENT = 0.6  # ems
 _SENTENCE_END = re.compile(r"[.?!:□∎■。！？：．؟][)\]”’\"）」]?[\d,–]*$")
 
 
-def draft_page(number: int, page: PageContent, units: list[Unit]) -> list[DraftBlock]:
+def draft_blocks(pages: Pages, layout: Layout) -> list[DraftBlock]:
+    """`layout` is in reading order."""
+    drafts = [draft for number, page in pages.items() for draft in _draft_page(page, layout[number])]
+    # Floats come first: a caption that is left without one is prose, and may go on a paragraph.
+    drafts = join_continuations(drafts, pages)
+    drafts = _join_broken(drafts, pages)
+    # Lists are cut last, since an item may run over a page.
+    return [part for draft in drafts for part in _parts(draft)]
+
+
+def _parts(draft: DraftBlock) -> list[DraftBlock]:
+    if draft.role == "list_item":
+        return split_items(draft)
+    return split_entries(draft) if draft.role == "reference" else [draft]
+
+
+def _draft_page(page: PageContent, detections: list[Detection]) -> list[DraftBlock]:
+    number = page.number
+
     def draft(detection: Detection) -> DraftBlock:
         role = "listing" if detection.is_listing else _ROLES.get(detection.label, "paragraph")
         if role != "authors":
@@ -38,17 +59,17 @@ def draft_page(number: int, page: PageContent, units: list[Unit]) -> list[DraftB
         return DraftBlock(role, [Row([line], line.box, number, detection.box) for line in lines], number, detection.box)
 
     drafts = []
-    for detection, caption in units:
+    for detection in detections:
         drafts.append(draft(detection))
-        if caption:
-            drafts[-1].caption = draft(caption)
+        if detection.caption:
+            drafts[-1].caption = draft(detection.caption)
             drafts.append(drafts[-1].caption)
-    used = {id(line) for unit in units for detection in unit if detection for line in detection.lines}
+    used = {id(line) for detection in detections for part in detection.with_caption for line in part.lines}
     furniture = [line for line in page.lines if id(line) not in used] + page.watermarks
     return drafts + [DraftBlock("furniture", rows_of([line], number, line.box), number, line.box) for line in furniture]
 
 
-def join_broken(drafts: list[DraftBlock]) -> list[DraftBlock]:
+def _join_broken(drafts: list[DraftBlock], pages: Pages) -> list[DraftBlock]:
     """What interrupts a paragraph, such as a float or a footnote, then follows the whole paragraph."""
     paragraphs = [draft for draft in drafts if draft.role == "paragraph" and len(draft.rows) > 2]
     indents = sum(draft.rows[0].indent > _INDENT for draft in paragraphs) > 0.2 * len(paragraphs)
@@ -56,6 +77,8 @@ def join_broken(drafts: list[DraftBlock]) -> list[DraftBlock]:
     last: DraftBlock | None = None
     owned = {part.caption for draft in drafts for part in (draft, *draft.more)}
     for draft in drafts:
+        if kept and kept[-1].page != draft.page and draft.page - 1 not in pages:
+            last = None  # the user has left out the page between them
         is_open = last and last.role == "paragraph" and last.rows and last.rows[-1].text[-1].islower()
         if draft.role == "caption" and draft not in owned and is_open:
             draft.role = "paragraph"  # "... as shown in" and, overleaf, "Figure 3. The ..."

@@ -6,12 +6,12 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from paperparts.core.document import Block, Span, SpanStyle
+from paperparts.core.markers import NOTE_SYMBOLS
 from paperparts.core.raised import levelled
 
-_SYMBOLS = "*∗†‡§¶⋆"
-_MARK = re.compile(rf"[{_SYMBOLS}]+|\d{{1,3}}(?=\. ?[^\W\d]| [A-Z])")
-_ONE_MARK = re.compile(rf"\d+|[a-z]|([{_SYMBOLS}])\1*")
-_MARKED_ROLES = ("title", "authors", "abstract", "heading", "paragraph", "list_item", "caption")
+_MARK = re.compile(rf"[{NOTE_SYMBOLS}]+|\d{{1,3}}(?=\. ?[^\W\d]| [A-Z])")
+_ONE_MARK = re.compile(rf"\d+|[a-z]|([{NOTE_SYMBOLS}])\1*")
+_MARKED_ROLES = ("title", "authors", "abstract", "keywords", "notice", "heading", "paragraph", "list_item", "caption")
 
 
 def link_footnotes(blocks: list[Block]) -> list[Block]:

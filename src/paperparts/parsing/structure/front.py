@@ -2,10 +2,14 @@
 
 import re
 from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
+from paperparts.core.document import Block
 from paperparts.core.page import Line, Style
 from paperparts.core.writing import HANGUL, UNSPACED
 from paperparts.parsing.drafts import DraftBlock
+from paperparts.parsing.structure.footnotes import without_marks
+from paperparts.parsing.structure.headings import set_heading_levels
 
 _TITLE_SIZE = 0.6  # of the largest heading on its page
 _FRONT_PAGES = 3  # a cover sheet or two may come first
@@ -31,7 +35,29 @@ _UNSPACED_NAME = range(2, 7)  # characters
 _WIDE_GAP = 0.75  # ems
 
 
-def mark_front_matter(drafts: list[DraftBlock]) -> None:
+class FrontMatter(NamedTuple):
+    title: str | None
+    authors: list[str]
+    abstract: str | None
+
+
+def front_matter(drafts: list[DraftBlock], blocks: list[Block]) -> FrontMatter:
+    authors = author_block(drafts)
+    return FrontMatter(
+        next((without_marks(block, "picture") for block in blocks if block.role == "title"), None),
+        author_names(authors) if authors else [],
+        abstract_text([without_marks(block) for block in blocks if block.role == "abstract"]),
+    )
+
+
+def with_roles(drafts: list[DraftBlock]) -> list[DraftBlock]:
+    if drafts and drafts[0].page < _FRONT_PAGES:
+        _mark_front_matter(drafts)
+    set_heading_levels(drafts)
+    return drafts
+
+
+def _mark_front_matter(drafts: list[DraftBlock]) -> None:
     """Give the roles "title" and "abstract" to the drafts that have them."""
     front = [
         draft for draft in drafts if draft.page < _FRONT_PAGES and draft.role in ("heading", "authors", "paragraph")

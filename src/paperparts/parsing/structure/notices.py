@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from paperparts.core.document import Block, Figure, Notice
 from paperparts.core.geometry import Box
 from paperparts.core.numbering import caption_prefix
-from paperparts.core.page import PageContent
+from paperparts.core.page import Pages, PaperContent
 from paperparts.parsing.structure.mentions import Mentions
 
 _LEGIBLE = 0.9  # OCR's confidence
@@ -15,16 +15,10 @@ _LONGEST_GAP = 20
 _ELSEWHERE = re.compile(r"S[.-]?\d|Sup|E\d")  # supplements come as files of their own
 
 
-def find_notices(
-    pages: list[PageContent], blocks: list[Block], figures: list[Figure], mentions: Mentions
-) -> list[Notice]:
-    notices = [
-        *_unread_pages(pages),
-        *_hidden_text(pages),
-        *_unpaired(blocks, figures),
-        *_gaps(figures),
-        *_dangling_mentions(mentions, figures),
-    ]
+def find_notices(content: PaperContent, blocks: list[Block], figures: list[Figure], mentions: Mentions) -> list[Notice]:
+    notices = [*_unread_pages(content.pages), *_hidden_text(content.pages), *_unpaired(blocks, figures)]
+    if len(content.pages) == content.page_count:  # or what is missing may be on a page that was left out
+        notices += [*_gaps(figures), *_dangling_mentions(mentions, figures)]
     return sorted(notices, key=lambda notice: notice.page or 0)
 
 
@@ -32,8 +26,8 @@ def _name(kind: str, number: str) -> str:
     return f"{kind.title()} {number}"
 
 
-def _unread_pages(pages: list[PageContent]) -> Iterator[Notice]:
-    for number, page in enumerate(pages):
+def _unread_pages(pages: Pages) -> Iterator[Notice]:
+    for number, page in pages.items():
         text = "".join(line.text for line in page.lines)
         if page.text_source == "none":
             yield Notice(
@@ -58,8 +52,8 @@ def _unread_pages(pages: list[PageContent]) -> Iterator[Notice]:
             )
 
 
-def _hidden_text(pages: list[PageContent]) -> Iterator[Notice]:
-    for number, page in enumerate(pages):
+def _hidden_text(pages: Pages) -> Iterator[Notice]:
+    for number, page in pages.items():
         for each in page.hidden:
             third = int(3 * (each.box.y0 + each.box.y1) / 2 / page.displayed_size[1])
             where = f"{('at the top', 'in the middle', 'at the foot')[min(max(third, 0), 2)]} of page {number + 1}"

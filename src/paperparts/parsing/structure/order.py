@@ -4,14 +4,13 @@ import math
 import re
 from itertools import groupby
 
+from paperparts.core.document import Page, Region
 from paperparts.core.geometry import Box, as_boxes
 from paperparts.core.labels import Label
 from paperparts.core.order import reading_order
-from paperparts.core.page import Detection, PageContent
-from paperparts.parsing.layout.pairing import is_under_table, pair_captions
+from paperparts.core.page import Detection, PageContent, Unit
+from paperparts.parsing.layout.pairing import is_under_table
 from paperparts.parsing.structure.front import ABSTRACT
-
-Unit = tuple[Detection, Detection | None]  # with its caption, if it is a float that has one
 
 _OVERFULL = 0.25  # share of a box
 _HEADING_REACH = 40  # points from a heading to its text
@@ -19,42 +18,40 @@ _WIDE_GAP = 1.8  # ems; paragraphs are closer
 _INTRODUCTION = re.compile(r"(?i)([1I]\.? ?\|? ?)?(introduction|background)\.?")
 
 
-def ordered(page: PageContent, detections: list[Detection]) -> list[Unit]:
-    """Each float with its caption. Footnotes come last."""
-    pairs = pair_captions(detections)
-    captions = set(pairs.values())
-    units = [
-        (detection, detections[pairs[at]] if at in pairs else None)
-        for at, detection in enumerate(detections)
-        if at not in captions
-    ]
-    return [unit for half in _halves(page, units) for unit in _with_abstract_first(_in_order(page, half))]
+def ordered(page: PageContent, detections: list[Detection]) -> list[Detection]:
+    """Footnotes come last."""
+    return [each for half in _halves(page, detections) for each in _with_abstract_first(_in_order(page, half))]
 
 
-def _halves(page: PageContent, units: list[Unit]) -> list[list[Unit]]:
+def page_record(page: PageContent, unit: Unit, detections: list[Detection]) -> Page:
+    parts = (part for detection in detections for part in detection.with_caption)
+    regions = [Region(part.label, page.to_displayed(part.box), round(part.score, 3)) for part in parts]
+    width, height = (round(side, 2) for side in page.displayed_size)
+    return Page(page.number, width, height, unit, page.text_source, regions, page.quarter_turns, page.skew)
+
+
+def _halves(page: PageContent, detections: list[Detection]) -> list[list[Detection]]:
     """A wide sheet with nothing across its middle may be two pages."""
-    middle = page.width / 2
-    left, right = [unit for unit in units if _box(unit).x1 < middle], [u for u in units if _box(u).x0 > middle]
-    return [left, right] if page.width > page.height and len(left) + len(right) == len(units) else [units]
+    left = [each for each in detections if _box(each).x1 < page.width / 2]
+    right = [each for each in detections if _box(each).x0 > page.width / 2]
+    return [left, right] if page.width > page.height and len(left) + len(right) == len(detections) else [detections]
 
 
-def _box(unit: Unit) -> Box:
-    return Box.around(part.box for part in unit if part)
+def _box(detection: Detection) -> Box:
+    return Box.around(part.box for part in detection.with_caption)
 
 
-def _in_order(page: PageContent, units: list[Unit]) -> list[Unit]:
-    detections = [detection for detection, _ in units]
+def _in_order(page: PageContent, detections: list[Detection]) -> list[Detection]:
     tables, gutter = [detection.box for detection in detections if detection.label == Label.TABLE], _gutter(detections)
     restarts = _top_of_closing_references(detections), _top_of_opening_section(page, detections)
 
-    def stage(unit: Unit) -> int:
-        detection = unit[0]
+    def stage(detection: Detection) -> int:
         if detection.label == Label.FOOTNOTE and not any(is_under_table(detection.box, box) for box in tables):
             return len(restarts) + 1
         return sum(detection.box.y1 > y for y in restarts)
 
     result = []
-    for _, run in groupby(sorted(units, key=stage), key=stage):
+    for _, run in groupby(sorted(detections, key=stage), key=stage):
         group = list(run)
         result += [group[index] for index in reading_order([_kept_to_its_column(_box(each), gutter) for each in group])]
     return result
@@ -145,18 +142,18 @@ def _top_of_opening_section(page: PageContent, detections: list[Detection]) -> f
     return math.inf
 
 
-def _with_abstract_first(units: list[Unit]) -> list[Unit]:
+def _with_abstract_first(detections: list[Detection]) -> list[Detection]:
     """An abstract that stands to the right of the introduction, or below its start, is still read before it."""
-    openings = [detection.lines[0].text if detection.lines else "" for detection, _ in units]
-    headings = [at for at, (detection, _) in enumerate(units) if detection.label == Label.TITLE]
-    first = next((at for at in headings if _INTRODUCTION.fullmatch(openings[at])), len(units))
+    openings = [detection.lines[0].text if detection.lines else "" for detection in detections]
+    headings = [at for at, detection in enumerate(detections) if detection.label == Label.TITLE]
+    first = next((at for at in headings if _INTRODUCTION.fullmatch(openings[at])), len(detections))
     start = next((at for at, text in enumerate(openings) if (word := ABSTRACT.match(text)) and word["abstract"]), 0)
     if start <= first:
-        return units
+        return detections
     end = start + 1 + (start in headings)
-    while end < len(units) and _is_alike(units[end][0], units[end - 1][0]):
+    while end < len(detections) and _is_alike(detections[end], detections[end - 1]):
         end += 1
-    return units[:first] + units[start:end] + units[first:start] + units[end:]
+    return detections[:first] + detections[start:end] + detections[first:start] + detections[end:]
 
 
 def _is_alike(detection: Detection, above: Detection) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from paperparts.core.document import Cell
 from paperparts.core.geometry import Box, as_boxes
-from paperparts.core.page import Line, PageContent, Style
+from paperparts.core.page import Line, PageContent, Pages, Style
 from paperparts.parsing.drafts import DraftBlock, rows_of
 from paperparts.parsing.tables.columns import Extent, columns_under, cut_at_gutters, find_columns, fragments_of
 from paperparts.parsing.tables.merged import is_ruled_across, span_rows, widen_group_headings, without_rows_between
@@ -20,7 +20,7 @@ _SCRAP_REACH = 0.9  # ems
 _SHORTEST_RULE = 12  # points
 
 
-def table_cells(table: DraftBlock, pages: list[PageContent], joiner: Joiner) -> list[Cell]:
+def table_cells(table: DraftBlock, pages: Pages, joiner: Joiner) -> list[Cell]:
     """Rows that repeat the header, as on a later page, are left out."""
     cells: list[Cell] = []
     header: list[list[str]] = []

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from paperparts.core.document import PageBox, Span, SpanStyle
 from paperparts.core.geometry import Box
-from paperparts.core.page import PICTURE, Line, PageContent, Style
+from paperparts.core.page import PICTURE, Line, Pages, Style
 from paperparts.core.raised import with_scripts
 from paperparts.parsing.drafts import Row
-from paperparts.parsing.formulas.inline import inline_formulas
+from paperparts.parsing.formulas.models import FormulaModel
 from paperparts.parsing.text.line_ends import LineEnds, Seam
 
 _RUN = re.compile(b"\1\1*")  # unlike "\1+", it lets the search skip ahead
@@ -38,8 +38,8 @@ class Joined(NamedTuple):
 
 
 class Joiner:
-    def __init__(self, pages: list[PageContent]) -> None:
-        self._pages, self._line_ends = pages, LineEnds(pages)
+    def __init__(self, pages: Pages, formulas: FormulaModel) -> None:
+        self._pages, self._formulas, self._line_ends = pages, formulas, LineEnds(pages)
 
     def join(self, rows: list[Row], separator: str | None = None) -> Joined:
         """With a `separator`, rows stay as they are."""
@@ -70,7 +70,7 @@ class Joiner:
     def _formulas_and_pictures(self, line: Line, number: int, offset: int) -> Iterator[Span]:
         page = self._pages[number]
         if not page.is_mirrored:
-            for start, end, latex in inline_formulas(line, page.rules):
+            for start, end, latex in self._formulas.inline(line, page.rules):
                 yield Span(offset + start, offset + end, "math", latex)
         if PICTURE in line.text:
             for at in (at for at, character in enumerate(line.text) if character == PICTURE):

@@ -6,7 +6,7 @@ from enum import Enum
 from urllib.parse import unquote
 
 from paperparts.core.lazy import cached_property
-from paperparts.core.page import PageContent
+from paperparts.core.page import Pages
 from paperparts.core.words import is_listed
 from paperparts.core.writing import HANGUL, UNSPACED
 
@@ -32,9 +32,10 @@ class Seam(Enum):
 class LineEnds:
     """Decides by the paper's own words and links, and then by a list of English words."""
 
-    def __init__(self, pages: list[PageContent]) -> None:
+    def __init__(self, pages: Pages) -> None:
         self._pages = pages
-        self._addresses = "\n".join({unquote(address).lower() for page in pages for address in page.addresses})
+        links = (link for page in pages.values() for link in page.links)
+        self._addresses = "\n".join({unquote(link.address).lower() for link in links if link.address})
 
     def seam(self, last: str, following: str, set_as_link: bool) -> Seam:
         """Between the `last` word so far, which may have begun on an earlier row, and the `following` one."""
@@ -53,7 +54,7 @@ class LineEnds:
     @cached_property
     def _rows(self) -> list[str]:
         """The paper's text in lower case, cut where a word is broken."""
-        return _BREAK.split("\n".join([line.text for page in self._pages for line in page.lines]).lower())
+        return _BREAK.split("\n".join([line.text for page in self._pages.values() for line in page.lines]).lower())
 
     @cached_property
     def _words(self) -> Counter[str]:

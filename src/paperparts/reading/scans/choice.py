@@ -42,7 +42,7 @@ def read_scans(
         if page := _from_pixels(paper, number, pages[number], among_text, ocr):
             width, height = paper.size(number)[:: -1 if page.quarter_turns % 2 else 1]  # its picture has whole pixels
             scans[number] = replace(page, width=width / page.zoom, height=height / page.zoom)
-            scans[number] = replace(scans[number], hidden=pages[number].hidden, addresses=pages[number].addresses)
+            scans[number] = replace(scans[number], hidden=pages[number].hidden)
     return dict(zip(scans, with_few_sizes(list(scans.values())), strict=True))
 
 

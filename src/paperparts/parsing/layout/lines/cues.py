@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from paperparts.core.arrays import Floats
+from paperparts.core.markers import BULLETS, BULLETS_IF_ALONE, EQUATION_NUMBER, NOTE_SYMBOLS, ORDINAL
 from paperparts.core.numbering import caption_prefix
 from paperparts.core.page import Line, Style
 
@@ -50,12 +51,12 @@ _SHAPES = tuple(
         r"\d[–-]\d",
         r"@",
         r"https?:|www\.|(?i:^doi)|10\.\d{4,}/",
-        r"^[•◦▪■●○‣▷►∙·*–—−\ufffd-]$",
-        r"^\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,4})[.)]$",
+        f"^[{BULLETS}{BULLETS_IF_ALONE}]$",
+        rf"^\(?{ORDINAL}[.)]$",
         r"^\[\d{1,3}\]$",
         r"^(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+\.?$",
-        r"^\((?:[A-Z]\.?)?\d{1,3}(?:\.\d+)?[a-z]?\)$",  # an equation's number
-        r"^[*∗†‡§¶⋆]",
+        f"^{EQUATION_NUMBER}$",
+        f"^[{NOTE_SYMBOLS}]",
         r"©",
         r"[.?!][)”\"]?$",
         r"[,;]$",

@@ -42,7 +42,7 @@ def assemble_floats(proposals: list[Proposal]) -> list[Proposal]:
     while halved := _halved(floats, captions, proposals, obstacles):
         proposals, floats = halved
     rest = [proposal for proposal in proposals if proposal not in floats.values()]
-    floats = {caption: replace(body, label=_kind(caption)) for caption, body in floats.items()}
+    floats = {caption: replace(body, label=_kind(caption), caption_box=caption.box) for caption, body in floats.items()}
     rest = _grow(floats, rest, obstacles)
     for caption, body in floats.items():
         inner = [proposal for proposal in rest if _belongs(proposal, body, caption)]
@@ -145,7 +145,7 @@ def _lies_over(body: Box, caption: Box) -> bool:
 
 
 def _grow(floats: _Floats, rest: list[Proposal], obstacles: list[Proposal]) -> list[Proposal]:
-    """Add the other float proposals, cheapest first, never reaching across prose or another float. Return what is left."""
+    """Add the other proposals, cheapest first, never reaching across prose or another float. Return what is left."""
     links = [
         (_cost(proposal, caption, body), proposal, caption)
         for proposal in rest

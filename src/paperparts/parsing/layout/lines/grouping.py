@@ -33,7 +33,13 @@ def _detection(proposal: Proposal) -> Detection:
     label = Label.TEXT.value if proposal.label == LISTING else proposal.label
     box = Box.around(line.box for line in proposal.lines) if proposal.label in TEXT_ONLY else proposal.box
     return Detection(
-        label, box, proposal.score, list(proposal.lines), list(proposal.graphics), proposal.label == LISTING
+        label,
+        box,
+        proposal.score,
+        list(proposal.lines),
+        list(proposal.graphics),
+        proposal.label == LISTING,
+        proposal.caption_box,
     )
 
 

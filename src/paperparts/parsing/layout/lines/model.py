@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from paperparts.core.errors import SetupError
+from paperparts.core.geometry import Box
 from paperparts.core.labels import Label
 from paperparts.core.lazy import cached_property
 from paperparts.core.onnx import session_of
 from paperparts.core.page import Detection, PageContent
 from paperparts.parsing.layout.lines.features import FEATURE_VERSION, graphs_of
 from paperparts.parsing.layout.lines.grouping import find_detections
-from paperparts.parsing.layout.lines.pictures import full_page_figures, without_logos
 from paperparts.parsing.layout.lines.proposals import LISTING, NO_BOX
 
 SHIPPED_WEIGHTS, SHIPPED_FOR_SCANS = (Path(__file__).parent / name for name in ("lines.onnx", "scans.onnx"))
+_FULL_PAGE_FIGURE_AREA = 0.03  # share of the page
 
 
 class _Network:
@@ -62,9 +63,18 @@ class LineModel:
         found: list[list[Detection]] = []
         for page, graph in zip(pages, graphs_of(pages), strict=True):
             if graph is None:
-                found.append(full_page_figures(page) if Label.FIGURE in self.labels else [])
+                found.append(_full_page_figures(page) if Label.FIGURE in self.labels else [])
                 continue
             network = self._for_scans if page.is_scan else self._network
             inputs = {"features": graph.features, "neighbours": graph.neighbours.astype(np.int64)}
             found.append(find_detections(page, graph, network.classes, *network.session.run(None, inputs)))
-        return without_logos(found, pages)
+        return found
+
+
+def _full_page_figures(page: PageContent) -> list[Detection]:
+    """What is drawn on a page with no text is a figure."""
+    if not page.graphics:
+        return []
+    box = Box.around(graphic.box for graphic in page.graphics)
+    is_large = box.area > _FULL_PAGE_FIGURE_AREA * page.width * page.height
+    return [Detection(Label.FIGURE.value, box, 0.5, [], page.graphics)] if is_large else []

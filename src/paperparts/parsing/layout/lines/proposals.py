@@ -23,6 +23,7 @@ class Proposal:
     score: float
     lines: Sequence[Line]
     graphics: Sequence[Graphic]
+    caption_box: Box | None = None  # of a float
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -56,6 +57,7 @@ class Proposal:
             sum(weight * proposal.score for weight, proposal in zip(weights, proposals, strict=True)) / sum(weights),
             [line for proposal in proposals for line in proposal.lines],
             [graphic for proposal in proposals for graphic in proposal.graphics],
+            self.caption_box,
         )
         vars(whole)["box"] = Box.around(
             proposal.box for proposal in proposals

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
+from paperparts.core.markers import EQUATION_NUMBER, NOTE_SYMBOLS
 from paperparts.core.page import Style
 from paperparts.parsing.layout.lines.cutting import cut_at_words
 from paperparts.parsing.layout.lines.proposals import LISTING, NO_BOX, Proposal
 
 # The widest vertical gap, in points, across which proposals with nothing between them are one box.
 _STACKING = {Label.CITATION: 60, Label.AUTHOR: 60, Label.FORMULA: 22, Label.LIST: 16, Label.FOOTNOTE: 12, LISTING: 16}
-_EQUATION_NUMBER = re.compile(r"\([A-Z]?\.?\d+(\.\d+)?[a-z]?\)")
-_NOTE_MARK = re.compile(r"[*∗†‡§¶⋆✉]|\d{1,2}\.? |[a-z] [A-Z]")
+_NOTE_MARK = re.compile(rf"[{NOTE_SYMBOLS}✉]|\d{{1,2}}\.? |[a-z] [A-Z]")
 _NUMBER_REACH = 220  # points
 _NUMBER_WIDTH = 36  # points; a formula proposal this narrow is an equation's number
 
@@ -36,7 +36,7 @@ def _with_equation_numbers(proposals: list[Proposal]) -> list[Proposal]:
 
     def is_number(proposal: Proposal) -> bool:
         beside = any(box.gaps(proposal.box)[1] < 0 < proposal.box.x0 - box.x1 < _NUMBER_REACH for box in formulas)
-        return beside and len(proposal.lines) == 1 and _EQUATION_NUMBER.fullmatch(proposal.opening) is not None
+        return beside and len(proposal.lines) == 1 and re.fullmatch(EQUATION_NUMBER, proposal.opening) is not None
 
     return [replace(proposal, label=Label.FORMULA.value) if is_number(proposal) else proposal for proposal in proposals]
 

@@ -31,7 +31,7 @@ class MdtModel:
         self.sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
 
     def find(self, paper: OpenPaper, pages: list[PageContent]) -> list[list[Detection]]:
-        return [detections_of(page, self.regions(paper, number, page)) for number, page in enumerate(pages)]
+        return [detections_of(page, self.regions(paper, page.number, page)) for page in pages]
 
     def regions(self, paper: OpenPaper, number: int, page: PageContent) -> list[Region]:
         """The detector's own boxes, on the page as it is turned upright."""

@@ -1,0 +1,1 @@
+"""Who wrote a paper, and where it was published."""

@@ -1,0 +1,1 @@
+"""The reference list, and the citations that point into it."""
