@@ -36,6 +36,7 @@ class Reference(Struct, frozen=True, kw_only=True):
     authors: list[Name] = []
     title: str | None = None
     venue: str | None = None
+    publisher: str | None = None  # of a book; or the institution of a thesis or a report
     year: int | None = None
     volume: str | None = None
     issue: str | None = None

@@ -123,7 +123,7 @@ class Parser:
 
 
 def parse(
-    source: Input,
+    path: Input,
     *,
     pages: Iterable[int] | None = None,
     model: Path | str | None = None,
@@ -133,7 +133,7 @@ def parse(
 ) -> Document:
     """Parse a PDF, an image file or a folder of page images, or raise a PaperpartsError that names why it cannot be.
 
-    `source` is a path, the bytes of a file, or a file that is open for binary reading.
+    In place of its `path`, a file may be given as bytes, or open for binary reading.
     `pages` chooses some of its pages, counted from 0. The other options are a Parser's.
     """
-    return Parser(model=model, ocr=ocr, ocr_figures=ocr_figures).parse(source, pages=pages, password=password)
+    return Parser(model=model, ocr=ocr, ocr_figures=ocr_figures).parse(path, pages=pages, password=password)
