@@ -5,8 +5,9 @@ from paperparts.formats.jats.references import printed_parts, reference_of
 
 ROE = "<name><surname>Roe</surname><given-names>AB</given-names></name>"
 LI = "<name><surname>Li</surname><given-names>K</given-names></name>"
-PRINTED = f"""<ref id="r1"><label>[7]</label><mixed-citation>{ROE}, {LI}<etal/> <article-title>On <italic>E. coli</italic>
-  </article-title>. <source>J Things</source>. <year>2016a</year>;<volume>3</volume>(<issue>2</issue>):<fpage>5</fpage
+PRINTED = f"""<ref id="r1"><label>[7]</label><mixed-citation>{ROE}, {LI}<etal/>
+  <article-title>On <italic>E. coli</italic></article-title>. <source>J Things</source>.
+  <year>2016a</year>;<volume>3</volume>(<issue>2</issue>):<fpage>5</fpage
   >–<lpage>9</lpage>. doi:<pub-id pub-id-type="doi">10.1000/x.1</pub-id><pub-id pub-id-type="pmid">123</pub-id>
   </mixed-citation></ref>"""
 
