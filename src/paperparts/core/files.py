@@ -15,6 +15,7 @@ from paperparts.core.errors import InputError
 T = TypeVar("T")
 
 MAX_BYTES = 1_000_000_000
+_STREAM_PART = 2**24  # bytes
 
 
 def printable(path: Path | str) -> str:
@@ -58,6 +59,16 @@ def read_whole(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}") from error
+
+
+def read_stream(file: BinaryIO) -> bytes:
+    """It may give less than it is asked for, or never end."""
+    parts, size = [], 0
+    while part := file.read(_STREAM_PART):
+        parts.append(part)
+        if (size := size + len(part)) > MAX_BYTES:
+            raise InputError(f"the file is over the limit of {MAX_BYTES / 1e6:,.0f} MB; split it into parts")
+    return b"".join(parts)
 
 
 def read_text(path: Path) -> str:

@@ -10,7 +10,7 @@ from paperparts.core.errors import needing_extra
 from paperparts.formats.plain import cell_text
 
 _STARTS_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_SIGNED_NUMBER = re.compile(r"[+-](\d+([.,]\d+)*|\.\d+)([eE][+-]?\d+)?%?")
+_SIGNED_NUMBER = re.compile(r"[+-]((\d+([.,]\d+)*|\.\d+)([eE][+-]?\d+)?%?)?")  # or a sign alone
 
 
 def to_csv(cells: list[Cell]) -> str:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from paperparts.core.document import Document, Source
 from paperparts.core.errors import InputError
-from paperparts.core.files import MAX_BYTES, printable
+from paperparts.core.files import printable, read_stream
 from paperparts.core.sidecar import read_sidecar
 
 Input = os.PathLike[str] | str | bytes | bytearray | memoryview | BinaryIO
@@ -20,13 +20,13 @@ def path_or_bytes(source: Input) -> tuple[Path | bytes, str]:
     if isinstance(source, os.PathLike | str):
         return Path(source), printable(Path(source).name)
     if isinstance(source, bytes | bytearray | memoryview):
-        return _within_limit(bytes(source)), _UNNAMED
+        return read_stream(io.BytesIO(source)), _UNNAMED
     if isinstance(source, io.TextIOBase):
         raise InputError('the file is open as text; open it with mode "rb"')
     if not hasattr(source, "read"):
         raise InputError(f"cannot parse a {type(source).__name__}: give a path, bytes or a binary file")
     name = getattr(source, "name", None)
-    return _within_limit(_read(source)), printable(Path(name).name) if isinstance(name, str) else _UNNAMED
+    return read_stream(source), printable(Path(name).name) if isinstance(name, str) else _UNNAMED
 
 
 def describe(given: Path | bytes, name: str, sha256: str) -> tuple[Source, list[str]]:
@@ -42,17 +42,3 @@ def held_in(document: Document, given: Path | bytes) -> Document:
     if isinstance(given, bytes):
         document.source.hold(given)
     return document
-
-
-def _read(file: BinaryIO) -> bytes:
-    """A stream may give less than it is asked for, or never end."""
-    data = bytearray()
-    while len(data) <= MAX_BYTES and (part := file.read(io.DEFAULT_BUFFER_SIZE * 128)):
-        data += part
-    return bytes(data)
-
-
-def _within_limit(data: bytes) -> bytes:
-    if len(data) > MAX_BYTES:
-        raise InputError(f"the file is over the limit of {MAX_BYTES / 1e6:,.0f} MB; split it into parts")
-    return data

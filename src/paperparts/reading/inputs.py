@@ -9,18 +9,16 @@ from paperparts.core.errors import NoTextError
 from paperparts.core.options import Ocr, checked_pages
 from paperparts.core.page import PageContent, PaperContent
 from paperparts.reading.direction import in_reading_direction
-from paperparts.reading.page_files import is_page_image
+from paperparts.reading.page_files import is_page_image, suffix_of
 from paperparts.reading.page_images import PageImages
 from paperparts.reading.paper import OpenPaper
 from paperparts.reading.pdf import Pdf
 from paperparts.reading.scans.doubt import doubtful_pages
 
-_IMAGE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
-
 
 def open_paper(given: Path | bytes, password: str | None = None) -> OpenPaper:
     if isinstance(given, bytes):
-        return PageImages(given) if given.startswith(_IMAGE_STARTS) else Pdf(given, password)
+        return Pdf(given, password) if suffix_of(given) == ".pdf" else PageImages(given)
     return PageImages(given) if given.is_dir() or is_page_image("x" + given.suffix) else Pdf(given, password)
 
 

@@ -14,10 +14,16 @@ RECONSTRUCTION_KEY = "paperparts_reconstruction"  # in a decoded image's metadat
 _HEAD = 1024  # bytes
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+_SIGNATURES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"II*\0": ".tif", b"MM\0*": ".tif"}
 
 
 def is_page_image(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES) and not name.startswith(".")
+
+
+def suffix_of(data: bytes) -> str:
+    """For a file that has no name."""
+    return next((suffix for start, suffix in _SIGNATURES.items() if data.startswith(start)), ".pdf")
 
 
 def is_reconstruction(path: Path) -> bool:

@@ -21,9 +21,9 @@ _FILES = [_PREDICTED, coco.PAGES_FILE]
 _ABOUT_PAGES = "Which page of which PDF each image shows"
 
 
-def write_page_images(paper: OpenPaper, folder: Path, dpi: int) -> None:
+def write_page_images(document: Document, paper: OpenPaper, folder: Path, dpi: int) -> None:
     """`folder` is the paper's own."""
-    for page in range(paper.page_count):
+    for page in (page.number for page in document.pages):
         path = _image_path(folder, page)
         path.parent.mkdir(parents=True, exist_ok=True)
         with writing_whole(path) as file:
@@ -32,7 +32,8 @@ def write_page_images(paper: OpenPaper, folder: Path, dpi: int) -> None:
 
 def write_annotations(out: Path, staging: Path) -> dict[str, str]:
     """Returns the names of the files that hold the user's corrections, each with the name that ours got."""
-    folders = [path.parent for path in sorted(out.glob("*/document.json")) if _image_path(path.parent, 0).exists()]
+    pictured = {path.name.rpartition("-page-")[0] for path in (out / COCO_FOLDER / "images").glob("*.jpg")}
+    folders = [path.parent for path in sorted(out.glob("*/document.json")) if path.parent.name in pictured]
     if not folders:
         return {}
     names = [*dict.fromkeys(label for folder in folders for label in load(folder).labels), IGNORE]
@@ -61,11 +62,11 @@ def _pages(folders: list[Path]) -> Iterator[tuple[coco.Image, Document]]:
         # Where the way to the PDF would tell of the machine, its folder stands for it.
         target = source if are_near(folder, source) else folder
         pdf = location_in(folder.parent / COCO_FOLDER, target).decode(errors="backslashreplace")
-        for number, page in enumerate(document.pages):
-            with Image.open(path := _image_path(folder, number)) as image:
+        for page in document.pages:
+            with Image.open(path := _image_path(folder, page.number)) as image:
                 dpi = round(72 * image.width / page.width, 2)
                 name = printable(path.name)
-                yield coco.Image(next(ids), name, *image.size, pdf, number, len(document.pages), dpi), document
+                yield coco.Image(next(ids), name, *image.size, pdf, page.number, document.page_count, dpi), document
 
 
 def _images(folders: list[Path]) -> Iterator[coco.Image]:

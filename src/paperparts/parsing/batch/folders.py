@@ -20,8 +20,8 @@ from paperparts.runs.folders import SET_ASIDE, STAGING
 _LONGEST_NAME = 200  # bytes; file systems allow 255
 # The folders that hold our own pictures, by the name that shows them to be ours.
 _OWN_PICTURES = {
-    RECEIPT_FILE: ("figures", "formulas"),
-    LOCATION_FILE: ("figures", "formulas"),
+    RECEIPT_FILE: ("figures", "formulas", "debug"),
+    LOCATION_FILE: ("figures", "formulas", "debug"),
     DATASET_FOLDER: ("figures",),
     "synth.json": ("images", "masks"),
 }

@@ -7,16 +7,16 @@ import os
 import warnings
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from paperparts.core.files import printable
-from paperparts.core.options import Ocr, check_ocr
+from paperparts.core.options import Ocr, check_ocr, checked_pages
 from paperparts.parsing.batch.folders import FolderNames, find_inputs
 from paperparts.parsing.batch.receipts import Receipt
+from paperparts.parsing.batch.settings import Job, ParseSettings
 from paperparts.parsing.batch.status import Status, status_log
 from paperparts.parsing.outputs.names import COCO_FOLDER, DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs
 from paperparts.runs.folders import claim_folder
@@ -27,32 +27,14 @@ from paperparts.runs.pool import run_jobs
 DEFAULT_TIME_LIMIT, DEFAULT_MEMORY_LIMIT = 300.0, 4.0  # seconds and gigabytes, for one paper
 
 
-@dataclass(frozen=True)
-class Settings:
-    """Its paths are absolute, since a node of a cluster has another working folder."""
-
-    outputs: frozenset[str]
-    dpi: int
-    model: Path | None
-    ocr: Ocr
-    ocr_figures: bool
-    staging: Path
-    password: str | None = field(repr=False)
-
-
-@dataclass(frozen=True)
-class Job:
-    given: Path
-    path: Path
-    folder: Path
-
-
 def parse_many(
     inputs: Iterable[Path | str] | Path | str,
     out: Path | str,
     *,
     to: Iterable[str] = DEFAULT_OUTPUTS,
+    pages: Iterable[int] | None = None,
     dpi: int = DEFAULT_DPI,
+    debug: bool = False,
     model: Path | str | None = None,
     ocr: Ocr = "auto",
     ocr_figures: bool = False,
@@ -64,20 +46,20 @@ def parse_many(
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
     progress: Progress = no_progress,
 ) -> list[Status]:
-    """Parse each paper into a folder under `out`, unless it is there already. A file that fails gets its reason."""
-    outputs, limits, out = checked_outputs(to, dpi), Limits(time_limit, memory_limit, True), Path(out)
-    check_ocr(ocr)
-    if model is not None:
-        from paperparts.parsing.layout.models import load_model
+    """Parse each paper into a folder under `out`, unless it is there already. A file that fails gets its reason.
 
-        load_model(model := Path(model).absolute())  # one error now, not one for every paper
+    `pages` count from 0. A paper gives those of them that it has.
+    """
+    settings = checked_settings(to, pages, dpi, debug, model, ocr, ocr_figures, password)
+    limits, out = Limits(time_limit, memory_limit, True), Path(out)
     paths = find_inputs(map(Path, [inputs] if isinstance(inputs, Path | str) else inputs), folder_as_paper)
     statuses: dict[Path, Status] = {}
     with claim_folder(out) as staging, status_log(out, staging) as record:
-        parse = partial(_parse_into, Settings(outputs, dpi, model, ocr, ocr_figures, staging, password))
+        parse = partial(_parse_into, settings)
         names = FolderNames(out, paths)
         jobs = (
-            Job(path, path.absolute(), out.absolute() / names.name_for(path, inner)) for path, inner in paths.items()
+            Job(path, path.absolute(), out.absolute() / names.name_for(path, inner), staging)
+            for path, inner in paths.items()
         )
         progress(0, len(paths))
         with closing(
@@ -87,12 +69,39 @@ def parse_many(
                 statuses[job.given] = status = _status(job, paths[job.given], outcome)
                 record(replace(status, input=_without_root(job.given, paths[job.given])), printable(job.folder.name))
                 progress(len(statuses), len(paths))
-        if "coco" in outputs:
+        if "coco" in settings.outputs:
             from paperparts.parsing.batch.coco_export import write_annotations
 
             for name, ours in write_annotations(out, staging).items():
                 warnings.warn(spared_message(f"{COCO_FOLDER}/{name}", ours), stacklevel=2)
     return [statuses[path] for path in paths]
+
+
+def checked_settings(
+    to: Iterable[str],
+    pages: Iterable[int] | None,
+    dpi: int,
+    debug: bool,
+    model: Path | str | None,
+    ocr: Ocr,
+    ocr_figures: bool,
+    password: str | None,
+) -> ParseSettings:
+    """A bad setting is one error now, not one for every paper."""
+    check_ocr(ocr)
+    if model is not None:
+        from paperparts.parsing.layout.models import load_model
+
+        load_model(model := Path(model).absolute())
+    return ParseSettings(
+        outputs=checked_outputs(to, dpi) | ({"debug"} if debug else set()),
+        pages=None if pages is None else checked_pages(pages),
+        dpi=dpi,
+        model=model,
+        ocr=ocr,
+        ocr_figures=ocr_figures,
+        password=password,
+    )
 
 
 def _status(job: Job, inner: Path, outcome: Receipt | Failure) -> Status:
@@ -110,7 +119,7 @@ def _without_root(given: Path, inner: Path) -> str:
     return printable(Path(*given.parts[1:][-len(inner.parts) - 1 :]).as_posix() if given.is_absolute() else given)
 
 
-def _parse_into(settings: Settings, job: Job) -> Receipt:
+def _parse_into(settings: ParseSettings, job: Job) -> Receipt:
     from paperparts.parsing.batch.parse_one import parse_into
 
     return parse_into(settings, job)

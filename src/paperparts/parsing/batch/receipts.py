@@ -30,6 +30,7 @@ class Recipe(Struct, frozen=True):
     ocr_figures: bool
     ocr: Ocr = "auto"
     name: str = ""  # of the input
+    pages: list[int] | None = None  # that were chosen
 
 
 class Receipt(Struct, frozen=True, omit_defaults=True):

@@ -14,22 +14,24 @@ from paperparts.core.location import write_location
 from paperparts.core.page import PICTURE
 from paperparts.formats.document_json import to_json
 from paperparts.formats.markdown import to_markdown
+from paperparts.formats.spreadsheets import to_csv
 from paperparts.parsing.outputs.crops import crop, figure_picture, picture_parts, save_png, vector_of
-from paperparts.parsing.outputs.names import DEFAULT_DPI, DEFAULT_OUTPUTS, checked_outputs
+from paperparts.parsing.outputs.debug import draw_stages
+from paperparts.parsing.outputs.names import DEFAULT_DPI, DEFAULT_OUTPUTS, ONE_FILE, checked_outputs
 from paperparts.parsing.outputs.report import to_html
 from paperparts.reading.inputs import open_paper
 from paperparts.reading.paper import OpenPaper
 
-_FROM_THE_SOURCE = {"images", "vectors", "html"}
+_FROM_THE_SOURCE = {"images", "vectors", "html", "debug"}
 _REPORT_DPI = 110
 
 
 @contextmanager
 def source_paper(document: Document, password: str | None = None) -> Iterator[OpenPaper]:
-    if not _path_of(document).exists():
+    if not _is_at_hand(document):
         advice = "put it back, or run `parse` on its new place with the same --out"
         raise InputError(f"pictures are cut from {document.source.name}, which is no longer where it was; {advice}")
-    with open_paper(_path_of(document), password) as paper:
+    with open_paper(document.source.data or _path_of(document), password) as paper:
         if paper.sha256 != document.source.sha256:
             raise InputError(f"{document.source.name} has changed since it was parsed; parse it again")
         yield paper
@@ -50,12 +52,16 @@ def save(
     outputs = checked_outputs(to, dpi)
     if "coco" in outputs:
         raise InputError("coco is one file for a whole run, so only parse_many writes it")
-    has_pictures = outputs & _FROM_THE_SOURCE or ("docling" in outputs and _path_of(document).exists())
+    has_pictures = outputs & _FROM_THE_SOURCE or ("docling" in outputs and _is_at_hand(document))
     with source_paper(document, password) if has_pictures else nullcontext() as paper:
         document = write_outputs(document, paper, Path(folder), outputs, dpi)
     if "json" in outputs and _path_of(document).is_absolute():
         write_location(Path(folder), _path_of(document))
     return document
+
+
+def _is_at_hand(document: Document) -> bool:
+    return document.source.data is not None or _path_of(document).exists()
 
 
 def _path_of(document: Document) -> Path:
@@ -70,23 +76,43 @@ def write_outputs(
         document = _with_images(document, paper, folder, dpi)
     if paper and "vectors" in outputs:
         document = _with_vectors(document, paper, folder)
-    if paper and "html" in outputs:
-        pages = (paper.render(page, _REPORT_DPI) for page in range(paper.page_count))
-        figures = (figure_picture(paper, document, figure, _REPORT_DPI) for figure in document.figures)
-        write_whole(folder / "document.html", to_html(document, pages, figures).encode())
-    if "docling" in outputs:
-        from paperparts.formats.docling import to_docling
-
-        pictures = {each.id: figure_picture(paper, document, each, dpi) for each in document.figures} if paper else {}
-        write_whole(folder / "document.docling.json", to_docling(document, pictures, dpi))
-    if "md" in outputs:
-        write_whole(folder / "document.md", to_markdown(document).encode())
-    if "json" in outputs:
-        write_whole(
-            folder / "document.json",
-            to_json(replace(document, source=replace(document.source, path=document.source.name))),
-        )
+    if paper and "debug" in outputs:
+        draw_stages(document, paper, folder / "debug")
+    if "csv" in outputs:
+        _write_tables(document, folder / "tables")
+    for output, name in ONE_FILE.items():
+        if output in outputs:
+            write_whole(folder / name, one_file(output, document, paper, dpi))
     return document
+
+
+def one_file(output: str, document: Document, paper: OpenPaper | None, dpi: int) -> bytes:
+    match output:
+        case "md":
+            return to_markdown(document).encode()
+        case "json":
+            return to_json(replace(document, source=replace(document.source, path=document.source.name)))
+        case "csv":
+            return "\r\n".join(to_csv(table.cells) for table in document.tables if table.cells).encode()
+        case "html" if paper:
+            pages = (paper.render(page.number, _REPORT_DPI) for page in document.pages)
+            figures = (figure_picture(paper, document, figure, _REPORT_DPI) for figure in document.figures)
+            return to_html(document, pages, figures).encode()
+        case "docling":
+            from paperparts.formats.docling import to_docling
+
+            pictures = (
+                {each.id: figure_picture(paper, document, each, dpi) for each in document.figures} if paper else {}
+            )
+            return to_docling(document, pictures, dpi)
+    raise ValueError(output)
+
+
+def _write_tables(document: Document, folder: Path) -> None:
+    for table in document.tables:
+        if table.cells:
+            folder.mkdir(exist_ok=True)
+            write_whole(folder / f"{Path(table.id).name}.csv", to_csv(table.cells).encode())
 
 
 def _with_images(document: Document, paper: OpenPaper, folder: Path, dpi: int) -> Document:
