@@ -14,7 +14,6 @@ import numpy as np
 from accuracy import peer, validation_set
 from harness import ENVIRONMENTS, measure, peer_command, print_table
 from msgspec.structs import replace
-from paperparts.parsing.structure.assemble import assemble
 from words import output_words
 
 import paperparts
@@ -22,7 +21,8 @@ from paperparts.core.document import Source
 from paperparts.core.geometry import Box
 from paperparts.formats.coco import read_labelled_papers
 from paperparts.parsing.evaluation.layout import Prediction, prediction_of, score_pages
-from paperparts.parsing.layout.models import load_model
+from paperparts.parsing.layout.stage import find_layout
+from paperparts.parsing.parser import Parser
 from paperparts.reading.inputs import open_paper, read_pages
 from paperparts.reading.ocr import engine
 from paperparts.reading.pdf import Pdf
@@ -49,8 +49,12 @@ def parsed(model: Path | None, image: Path):
     with open_paper(image) as paper:
         if not (kept := FOLDER / f"{image.stem}.pickle").exists():
             kept.write_bytes(pickle.dumps(read_pages(paper)))
-        pages, found = pickle.loads(kept.read_bytes()), load_model(model)
-        return assemble(Source("", "", ""), paper.unit, found.labels, pages, found.find(paper, pages))
+        return assembled(Parser(model=model), paper, pickle.loads(kept.read_bytes()))
+
+
+def assembled(parser: Parser, paper, pages: list):
+    content = paper.whole({page.number: page for page in pages})
+    return parser.assemble(Source("", "", ""), content, find_layout(paper, pages, parser.layout))
 
 
 def as_in_publaynet(prediction: Prediction) -> Prediction:
@@ -63,10 +67,7 @@ def words_kept(pages: list) -> float:
     """Words at the end of a line are compared as the PDF's own output joins them."""
     kept = total = 0
     for image, _, path, number in pages:
-        with Pdf(path) as pdf:
-            page = pdf.content(number)
-            areas = load_model().find(pdf, [page])
-        wanted = output_words(assemble(Source("", "", ""), "point", load_model().labels, [page], areas))
+        wanted = output_words(Parser().parse(path, pages=[number]))
         kept, total = kept + (wanted & output_words(parsed(None, image))).total(), total + wanted.total()
     return kept / total
 

@@ -67,7 +67,7 @@ def outputs_of(kind, weights):
     if kind == "mdt":
         return read_detector(weights).pyramid(stacked([picture]))[0][0, :, 3, 3].detach().numpy()
     with Pdf(Path("paper.pdf")) as pdf:
-        tokens = next(graphs_of(read_pages(pdf)))
+        tokens = next(graphs_of(read_pages(pdf), pdf.page_count))
     inputs = {"features": tokens.features, "neighbours": tokens.neighbours}
     assert load_model(weights).labels
     return session_of(weights.read_bytes()).run(None, inputs)[0].mean(axis=0)

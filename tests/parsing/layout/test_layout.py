@@ -7,17 +7,18 @@ import pypdfium2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from paperparts.parsing.layout.lines.pictures import without_logos
 from pdfs import build, read, rectangle, rows, rule, stream, text
 from PIL import Image, ImageDraw
 
 import paperparts
 from paperparts.core.geometry import Box
 from paperparts.core.page import Detection
+from paperparts.parsing.layout.furniture import without_logos
 from paperparts.parsing.layout.lines import cues
 from paperparts.parsing.layout.lines.cues import TEXT_FEATURES, text_features
 from paperparts.parsing.layout.lines.floats import assemble_floats
 from paperparts.parsing.layout.lines.proposals import Proposal
+from paperparts.parsing.layout.pairing import with_captions
 
 PROSE = ["This is a line of running text, as long as", "the others, and it is set in the body font"] * 4
 
@@ -185,12 +186,13 @@ def test_a_caption_ends_where_a_ruled_frame_starts():
 
 def test_a_small_picture_on_the_first_page_is_a_figure_only_with_a_caption():
     page = read(text(72, 220, "Figure 1: A teaser."))
-    teaser, badge = (
+    teaser, logo = (
         Detection("Figure", Box(72, 100, 200, 200), 1, []),
         Detection("Figure", Box(480, 500, 560, 560), 1, []),
     )
     caption = Detection("Caption", page.lines[0].box, 1, page.lines)
-    assert without_logos([[teaser, caption, badge]], [page]) == [[teaser, caption]]
+    ((kept,),) = without_logos([with_captions([teaser, caption, logo])], [page], 1)
+    assert (kept.box, kept.caption) == (teaser.box, caption)
 
 
 def test_notes_may_stand_between_a_table_and_its_caption():

@@ -63,8 +63,10 @@ def status_log(out: Path, staging: Path) -> Iterator[Callable[[Status, str], Non
 
 def _read(path: Path) -> list[Status] | None:
     """None if the file is the user's."""
+    if not path.exists():
+        return []
     statuses = []
-    for line in path.read_bytes().splitlines(keepends=True) if path.exists() else ():
+    for line in path.read_bytes().splitlines(keepends=True):
         if not line.endswith(b"\n") and line.startswith(_START[: len(line)]):  # a killed run may have left half a line
             continue
         try:

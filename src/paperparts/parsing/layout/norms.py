@@ -27,14 +27,14 @@ class Norms:
 
 
 def repeats_of(pages: list[PageContent]) -> list[list[int]]:
-    """For each token of each page, how many of the other pages of its kind, scanned or not, have it too."""
+    """For each line and graphic of each page, how many of the other pages of its kind, scanned or not, have it too."""
     identities = [[(page.is_scan, key) for key in _identities(page)] for page in pages]
     counts = Counter(key for keys in identities for key in set(keys))
     return [[counts[key] - 1 for key in keys] for keys in identities]
 
 
 def _identities(page: PageContent) -> list[object]:
-    """A key for each token, equal for a running head or a logo on different pages."""
+    """A key for each line and graphic, equal for a running head or a logo on different pages."""
     return [
         *((_DIGITS.sub("0", line.text), round(line.baseline / _SAME_PLACE)) for line in page.lines),
         *((round(each.box.width), round(each.box.height), round(each.box.y0 / _SAME_PLACE)) for each in page.graphics),

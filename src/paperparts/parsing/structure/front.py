@@ -51,7 +51,7 @@ def front_matter(drafts: list[DraftBlock], blocks: list[Block]) -> FrontMatter:
 
 
 def with_roles(drafts: list[DraftBlock]) -> list[DraftBlock]:
-    if drafts and drafts[0].page < _FRONT_PAGES:
+    if drafts and drafts[0].page == 0:
         _mark_front_matter(drafts)
     set_heading_levels(drafts)
     return drafts

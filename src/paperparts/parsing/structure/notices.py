@@ -90,7 +90,9 @@ def _gaps(figures: list[Figure]) -> Iterator[Notice]:
         # An appendix may go on counting under its own letter.
         previous = min(pages) - 1 if stem else 0
         for number in sorted(pages):
-            for missing in range(previous + 1, number) if number - previous <= _LONGEST_GAP else ():
+            if number - previous > _LONGEST_GAP:
+                previous = number  # another series
+            for missing in range(previous + 1, number):
                 message = f"{_name(kind, f'{stem}{missing}')} was not found, though {stem}{number} was"
                 yield Notice("numbering_gap", message, pages[number])
             previous = number

@@ -66,7 +66,9 @@ def _freeing_caption(proposal: Proposal) -> list[Proposal]:
 
 def _ending_at_frame(proposal: Proposal, frames: list[Box]) -> list[Proposal]:
     """A caption does not run on into a ruled frame: what is in there is its table."""
-    for frame in frames if proposal.label in (Label.CAPTION, Label.TEXT) and caption_cues(proposal.opening)[2] else ():
+    if proposal.label not in (Label.CAPTION, Label.TEXT) or not caption_cues(proposal.opening)[2]:
+        return [proposal]
+    for frame in frames:
         inside = [line for line in proposal.lines if frame.overlap(line.box) > 0.8 * line.box.area]
         if inside and min(line.baseline for line in proposal.lines) < frame.y0 + 1:
             rest = [line for line in proposal.lines if all(line is not other for other in inside)]

@@ -15,7 +15,7 @@ from paperparts.parsing.layout.lines.cues import (
     style_features,
     text_features,
 )
-from paperparts.parsing.layout.lines.neighbours import Side, enclosures, find_neighbours, token_boxes
+from paperparts.parsing.layout.lines.neighbours import Side, enclosures, find_neighbours, node_boxes
 from paperparts.parsing.layout.norms import Norms, font_key, measure, repeats_of
 
 FEATURE_VERSION = "1"  # weights record it; raise it whenever a feature changes its meaning
@@ -32,8 +32,8 @@ class Graph:
     running: Mask  # heads and feet: at the edge of the page, and the same on at least a third of the pages
 
 
-def graphs_of(pages: list[PageContent]) -> Iterator[Graph | None]:
-    """One entry for each page: None where it has no text."""
+def graphs_of(pages: list[PageContent], page_count: int) -> Iterator[Graph | None]:
+    """One entry for each page: None where it has no text. `page_count` includes those that were left out."""
     kinds = {page.is_scan for page in pages if page.text_source != "none"}  # their fonts cannot be compared
     all_norms = {kind: measure([page for page in pages if page.is_scan == kind]) for kind in kinds}
     references_page = None
@@ -41,7 +41,7 @@ def graphs_of(pages: list[PageContent]) -> Iterator[Graph | None]:
         if page.text_source == "none":
             yield None
             continue
-        norms, boxes = all_norms[page.is_scan], token_boxes(page)
+        norms, boxes = all_norms[page.is_scan], node_boxes(page)
         neighbours = find_neighbours(page, boxes)
         of_text = text_features(page.lines)
         headings = np.cumsum(of_text[:, REFERENCES_HEADING]) > 0
@@ -55,7 +55,7 @@ def graphs_of(pages: list[PageContent]) -> Iterator[Graph | None]:
             ]
         )
         references_page = number if headings[-1] else references_page
-        position = (number == 0, number == 1, number == len(pages) - 1, number / len(pages))
+        position = (page.number == 0, page.number == 1, page.number == page_count - 1, page.number / page_count)
         repeats = np.array(repeated)
         at_edge = (boxes[:, 3] < _EDGE * page.height) | (boxes[:, 1] > (1 - _EDGE) * page.height)
         of_graphics = _graphic_features(page, boxes, of_text[:, CAPTION_START])

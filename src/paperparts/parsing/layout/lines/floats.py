@@ -100,9 +100,9 @@ def _seeds(proposals: list[Proposal], captions: list[Proposal], obstacles: list[
             and not proposal.lines
             and min(proposal.box.width, proposal.box.height) > _SMALLEST_FLOAT
         )
-        for caption in (
-            captions if proposal.label in (*FLOATS, LISTING, Label.FORMULA) or is_picture or proposal in small else ()
-        ):
+        if not (proposal.label in (*FLOATS, LISTING, Label.FORMULA) or is_picture or proposal in small):
+            continue
+        for caption in captions:
             box = with_notes(proposal.label, proposal.box, notes)
             way = _between(box, caption.box)
             is_rule = not proposal.lines and min(proposal.box.width, proposal.box.height) < _NEAR / 3
@@ -128,7 +128,9 @@ def _halved(
 ) -> tuple[list[Proposal], _Floats] | None:
     """A proposal that lies over two captions side by side is two floats."""
     for left, right in permutations(captions, 2):
-        for body in (floats.get(left), floats.get(right)) if left.box.x1 <= right.box.x0 else ():
+        if left.box.x1 > right.box.x0:
+            continue
+        for body in (floats.get(left), floats.get(right)):
             if body and all(_lies_over(body.box, caption.box) for caption in (left, right)):
                 parts = [proposal for proposal in proposals if proposal is not body] + cut_between(
                     body, left.box, right.box

@@ -16,6 +16,7 @@ from paperparts.core.page import Detection, PageContent
 from paperparts.parsing.layout.lines.features import FEATURE_VERSION, graphs_of
 from paperparts.parsing.layout.lines.grouping import find_detections
 from paperparts.parsing.layout.lines.proposals import LISTING, NO_BOX
+from paperparts.reading.paper import OpenPaper
 
 SHIPPED_WEIGHTS, SHIPPED_FOR_SCANS = (Path(__file__).parent / name for name in ("lines.onnx", "scans.onnx"))
 _FULL_PAGE_FIGURE_AREA = 0.03  # share of the page
@@ -58,10 +59,9 @@ class LineModel:
         self.sha256 = hashlib.sha256(self._network.weights + self._for_scans.weights).hexdigest()
         self.labels = [name for name in self._network.classes if name not in (NO_BOX, LISTING)]
 
-    def find(self, paper: object, pages: list[PageContent]) -> list[list[Detection]]:
-        """It needs no picture, and so no `paper`."""
+    def find(self, paper: OpenPaper, pages: list[PageContent]) -> list[list[Detection]]:
         found: list[list[Detection]] = []
-        for page, graph in zip(pages, graphs_of(pages), strict=True):
+        for page, graph in zip(pages, graphs_of(pages, paper.page_count), strict=True):
             if graph is None:
                 found.append(_full_page_figures(page) if Label.FIGURE in self.labels else [])
                 continue

@@ -25,7 +25,7 @@ LINKED_SIDES = Side.AROUND + 1  # for these the model says whether the two nodes
 _BINS = 300  # across the page
 
 
-def token_boxes(page: PageContent) -> Floats:
+def node_boxes(page: PageContent) -> Floats:
     return as_array(node.box for graph in (page.lines, page.graphics) for node in graph)
 
 

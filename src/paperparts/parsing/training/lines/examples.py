@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from paperparts.core.arrays import Floats, Ints
 from paperparts.core.errors import InputError
@@ -46,13 +47,18 @@ def examples_of(
             pages = as_scans(paper, pages, dice)
         else:
             pages = augment(pages, truths, dice)
+    pages = [replace(page, number=number) for number, page in enumerate(pages)]
     if max(truths) >= len(pages):
         raise InputError(f"it has no page {max(truths) + 1}; in the labels, `page` counts from 0")
     examples = []
     # A scan often comes as a single page, which shows neither its place nor what runs from page to page.
-    alone = [(number, next(graphs_of([page]))) for number, page in enumerate(pages)] if settings.scans else []
+    alone = (
+        [(number, next(graphs_of([replace(page, number=0)], 1))) for number, page in enumerate(pages)]
+        if settings.scans
+        else []
+    )
     instances_on = {number: _instances(pages[number], boxes) for number, boxes in truths.items()}
-    for number, graph in [*enumerate(graphs_of(pages)), *alone]:
+    for number, graph in [*enumerate(graphs_of(pages, len(pages))), *alone]:
         if graph is not None and number in truths:
             instances = instances_on[number]
             class_of_box = [*(_class_of(truth, classes) for truth in truths[number]), classes.index(NO_BOX)]

@@ -115,7 +115,7 @@ def _batch(examples: list[Example], chances: np.ndarray, settings: LineSettings,
         [page.neighbours + offset for page, offset in zip(pages, offsets, strict=False)],
         [page.classes for page in pages],
         [page.instances for page in pages],
-        [_token_weights(page) for page in pages],
+        [_node_weights(page) for page in pages],
     )
     features, *rest = (torch.from_numpy(np.concatenate(each)) for each in arrays)
     # A feature is hidden for a whole page, or a node would simply read it off its neighbours.
@@ -136,7 +136,7 @@ def _losses(network: nn.Module, batch: _Batch, step: int) -> dict[str, Tensor]:
     }
 
 
-def _token_weights(page: Example) -> np.ndarray:
+def _node_weights(page: Example) -> np.ndarray:
     """Scores count boxes, so a one-line heading must not drown in the 200 cells of a table."""
     weights: np.ndarray = (np.bincount(page.instances + 1)[page.instances + 1] ** -0.5).astype(np.float32)
     return weights
