@@ -2,6 +2,7 @@ import json
 import threading
 import time
 import zipfile
+from dataclasses import replace
 from email.utils import formatdate
 from itertools import pairwise
 
@@ -248,3 +249,12 @@ def test_arxiv_itself_is_not_asked_for_a_corpus(arxiv, snapshot, tmp_path, monke
     result = paperparts.fetch([], tmp_path, "paper2fig", snapshot=snapshot, source="export", servers=arxiv.servers())
     (reason,) = result.failed.values()
     assert len(arxiv.asked("/pdf/")) == 2 and "bulk" in reason
+
+
+def test_the_log_tells_of_retries_but_not_of_a_mirrors_password(arxiv, tmp_path, caplog):
+    caplog.set_level("DEBUG", "paperparts")
+    arxiv.scripted["/bucket"] = [(500, {}, b"")]
+    servers = replace(arxiv.servers(), bucket=arxiv.servers().bucket.replace("//", "//me:sesame@"))
+    assert paperparts.fetch("1001.1968", tmp_path, servers=servers).downloaded == 1
+    assert "Attempt 1 of 5 at 127.0.0.1 failed: HTTP status 500" in caplog.messages
+    assert "Got 1001.1968v1 from the bucket" in caplog.messages and "sesame" not in caplog.text

@@ -19,7 +19,7 @@ from paperparts.figure_datasets.axes import axis_ticks
 from paperparts.figure_datasets.duplicates import Fingerprint, Originals
 from paperparts.figure_datasets.filters import Filters, load_filters
 from paperparts.figure_datasets.storage import shards
-from paperparts.figure_datasets.storage.rows import Label, phrases
+from paperparts.figure_datasets.storage.rows import FigureWord, phrases
 from paperparts.reading.images import read_picture
 
 CC_BY = "http://creativecommons.org/licenses/by/4.0/"
@@ -145,7 +145,7 @@ def test_both_published_shapes_of_paper2fig100k_are_read(tmp_path):
         Image.new("RGB", (60, 40)).save(tmp_path / f"figures/{entry['figure_id']}.png")
     (tmp_path / "paper2fig_test.json").write_text(json.dumps(entries))
     rows = [sample.row for sample in read_dataset(tmp_path)]
-    assert [row.words for row in rows] == [[Label("Input layer", Box(10, 19, 51, 31), "ocr", 0.91)]] * 2 + [[]]
+    assert [row.words for row in rows] == [[FigureWord("Input layer", Box(10, 19, 51, 31), "ocr", 0.91)]] * 2 + [[]]
     assert (rows[0].paper, rows[0].year, rows[0].references) == ("1001.1968", 2010, ["As in Figure 1."])
 
 
@@ -234,7 +234,7 @@ def test_word_lists_come_from_a_file(tmp_path):
 def test_an_axis_is_even_in_both_place_and_value(ticks, upright, pitch):
     def placed(texts, steps):
         corners = [(0, step * pitch) if upright else (step * pitch, 0) for step in steps]
-        return [Label(text, Box(x, y, x + 20, y + 10), "pdf") for text, (x, y) in zip(texts, corners, strict=True)]
+        return [FigureWord(text, Box(x, y, x + 20, y + 10), "pdf") for text, (x, y) in zip(texts, corners, strict=True)]
 
     assert axis_ticks(placed(ticks, (0, 1, 2))) == list(ticks)
     assert not axis_ticks(placed(ticks, (0, 1, 3)))
@@ -243,7 +243,7 @@ def test_an_axis_is_even_in_both_place_and_value(ticks, upright, pitch):
 
 def test_words_on_one_line_are_one_phrase():
     boxes = {"Input": (0, 0, 30, 10), "layer": (34, 0, 60, 10), "Far": (90, 0, 110, 10), "Below": (90, 14, 120, 24)}
-    assert [each.text for each in phrases([Label(text, Box(*box), "pdf") for text, box in boxes.items()])] == [
+    assert [each.text for each in phrases([FigureWord(text, Box(*box), "pdf") for text, box in boxes.items()])] == [
         "Input layer",
         "Far",
         "Below",

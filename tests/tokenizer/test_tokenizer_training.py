@@ -19,10 +19,10 @@ from paperparts.runs.jobs import no_progress
 from paperparts.tokenizer.architecture import Small
 from paperparts.tokenizer.networks.autoencoder import Autoencoder
 from paperparts.tokenizer.pixels import to_tensor
-from paperparts.tokenizer.training.crops import Batch
+from paperparts.tokenizer.training.crops import CropBatch
 from paperparts.tokenizer.training.grid import train_grid
 from paperparts.tokenizer.training.objective import Objective
-from paperparts.tokenizer.training.pictures import Pictures
+from paperparts.tokenizer.training.pictures import TrainingImages
 from paperparts.tokenizer.training.settings import PATHS, PRESETS
 from paperparts.tokenizer.weight_files import read_weights
 from paperparts.training import loop
@@ -116,7 +116,7 @@ def test_loss_networks_stay_frozen_and_the_adaptive_weight_balances(gan, loss_we
     before = {key: tensor.clone() for key, tensor in objective.ocr.taps.state_dict().items()}
     pixels = to_tensor(diagram((64, 64)))[None]
     losses = objective.of_tokenizer(
-        network, Batch(pixels, torch.zeros(1, 1, 64, 64), torch.zeros(1, 4), torch.ones(1)), step=3
+        network, CropBatch(pixels, torch.zeros(1, 1, 64, 64), torch.zeros(1, 4), torch.ones(1)), step=3
     )
     pulls = [
         torch.autograd.grad(loss, network.decoder.conv_out.weight, retain_graph=True)[0].norm().item()
@@ -211,7 +211,7 @@ def test_the_papers_grid(gan, images, loss_weights, tmp_path):
 
 
 def test_a_runs_pictures_are_freed_with_it(images, tmp_path):
-    pictures = Pictures(tmp_path, (str(images),), 64, 1, no_progress)
+    pictures = TrainingImages(tmp_path, (str(images),), 64, 1, no_progress)
     kept = weakref.ref(pictures.load(0).image)
     assert kept() is not None
     del pictures

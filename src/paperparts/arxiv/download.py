@@ -8,8 +8,8 @@ from pathlib import Path
 import httpx
 import msgspec
 
+from paperparts.arxiv.catalogue import id_of
 from paperparts.arxiv.http import Client, MissingError, UnavailableError
-from paperparts.arxiv.listing import id_of
 from paperparts.core.arxiv import ArxivId
 from paperparts.core.files import write_whole
 from paperparts.core.sidecar import Sidecar, sidecar_path

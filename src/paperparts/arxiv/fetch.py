@@ -1,5 +1,6 @@
 """Download the papers that are asked for, and that a folder lacks."""
 
+import logging
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
@@ -7,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from paperparts.arxiv.catalogue import Catalogue, id_of
 from paperparts.arxiv.download import bucket_address, download, export_address, pdf_path, write_metadata
 from paperparts.arxiv.finding import (
     excuse_withdrawn,
@@ -18,7 +20,6 @@ from paperparts.arxiv.finding import (
 )
 from paperparts.arxiv.http import Client, Servers
 from paperparts.arxiv.ids import read_ids
-from paperparts.arxiv.listing import Listing, id_of
 from paperparts.arxiv.run import Fetched, Run
 from paperparts.arxiv.selection import PRESETS, Selection
 from paperparts.core.arxiv import ArxivId
@@ -27,6 +28,8 @@ from paperparts.runs.folders import claim_folder
 from paperparts.runs.jobs import Progress, no_progress
 from paperparts.runs.ledger import replace_loose_files, spared_message
 
+_log = logging.getLogger(__name__)
+
 FAILED_FILE = "fetch-failed.txt"
 DEFAULT_CONNECTIONS = 8
 MAX_FROM_EXPORT = 1000  # papers in one run; arXiv asks that its own hosts not be used for the corpus
@@ -34,7 +37,8 @@ _TOO_MANY = (
     f"one run takes at most {MAX_FROM_EXPORT:,} papers from arXiv itself. For more, use its bucket (--source both), "
     "or its bulk files on Amazon S3: https://info.arxiv.org/help/bulk_data.html"
 )
-Source = Literal["both", "bucket", "export"]
+PdfHost = Literal["both", "bucket", "export"]
+Source = PdfHost
 
 
 def fetch(
@@ -44,7 +48,7 @@ def fetch(
     *,
     snapshot: Path | str | None = None,
     limit: int | None = None,
-    source: Source = "both",
+    source: PdfHost = "both",
     connections: int = DEFAULT_CONNECTIONS,
     servers: Servers | None = None,
     stage: Callable[[str], Progress] = lambda name: no_progress,
@@ -57,16 +61,16 @@ def fetch(
         claim_folder(out) as staging,
         closing(Client(servers.interval, 1)) as arxiv,
         closing(Client(0, connections)) as cloud,
-        closing(Listing(out, (named, wanted, limit, servers.oai))) as listing,
+        closing(Catalogue(out, (named, wanted, limit, servers.oai))) as catalogue,
     ):
-        run = Run(servers, arxiv, listing, stage, say, Fetched(), out, staging)
+        run = Run(servers, arxiv, catalogue, stage, say, Fetched(), out, staging)
         if snapshot:
             list_from_snapshot(run, Path(snapshot), named, wanted, limit)
         if named:
             look_up(run, named)
         elif not snapshot:
             list_from_arxiv(run, wanted, limit)
-        papers = papers_named(run, named, wanted) if named else iter(listing)
+        papers = papers_named(run, named, wanted) if named else iter(catalogue)
         missing = []
         for paper in islice(filter(wanted.holds, papers), limit):
             if pdf_path(out, id_of(paper)).exists():
@@ -76,6 +80,7 @@ def fetch(
                 run.result.withdrawn += 1
             else:
                 missing.append(id_of(paper))
+        _log.info("%d papers are in %s already, and %d are to be downloaded", run.result.present, out, len(missing))
         if source != "export":
             missing = _download(run, missing, cloud, partial(bucket_address, servers.bucket), connections, "the bucket")
         if source != "bucket" and missing:
@@ -109,25 +114,29 @@ def _download(
 ) -> list[ArxivId]:
     """Returns those that failed."""
     progress, failed = run.stage(f"From {name}") if ids else no_progress, []
-    papers = (in_version(known, each) for each in ids if (known := run.listing.get(each.paper)))
+    papers = (in_version(known, each) for each in ids if (known := run.catalogue.get(each.paper)))
     with closing(download(papers, client, address, threads, run.out, run.staging)) as outcomes:
         for done, (paper, reason) in enumerate(outcomes, 1):
             if reason:
+                _log.info("Cannot get %s from %s: %s", paper, name, reason)
                 failed.append(paper)
                 run.result.failed[str(paper)] = reason
             else:
                 run.result.failed.pop(str(paper), None)
                 run.result.downloaded += 1
+                _log.debug("Got %s from %s", paper, name)
             progress(done, len(ids))
     return sorted(failed)
 
 
 def _finish(run: Run) -> None:
-    """The list of failures is itself a list of ids. The listing stays while there are any, for the next attempt."""
+    """The list of failures is itself a list of ids. The catalogue stays while there are any, for the next attempt."""
     lines = "".join(f"{name}  # {' '.join(reason.split())}\n" for name, reason in sorted(run.result.failed.items()))
+    written = []
     if lines:
         (run.staging / FAILED_FILE).write_text(lines, encoding="utf-8")
+        written.append(FAILED_FILE)
     else:
-        run.listing.discard()
-    for name, ours in replace_loose_files(run.staging, run.out, [FAILED_FILE] if lines else []).items():
+        run.catalogue.discard()
+    for name, ours in replace_loose_files(run.staging, run.out, written).items():
         run.say(spared_message(name, ours))

@@ -1,5 +1,6 @@
 """Find the papers that are asked for, in a snapshot or from arXiv."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -8,25 +9,28 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from paperparts.arxiv import oai
+from paperparts.arxiv.catalogue import id_of
 from paperparts.arxiv.http import MissingError, UnavailableError
-from paperparts.arxiv.listing import id_of
-from paperparts.arxiv.records import Record
+from paperparts.arxiv.records import ArxivRecord
 from paperparts.arxiv.run import Run
 from paperparts.arxiv.selection import Selection
 from paperparts.arxiv.snapshot import read_snapshot
 from paperparts.core.arxiv import ArxivId
 from paperparts.core.sidecar import Sidecar
 
+_log = logging.getLogger(__name__)
+
 
 def list_from_snapshot(run: Run, path: Path, named: list[ArxivId], wanted: Selection, limit: int | None) -> None:
     names, edition = {each.paper for each in named}, f"snapshot {path.stat().st_size} {path.stat().st_mtime_ns}"
 
-    def is_candidate(record: Record) -> bool:
+    def is_candidate(record: ArxivRecord) -> bool:
         return record.id in names if named else wanted.has_category(record.categories.split())
 
-    if run.listing.token(edition) is None:
+    if run.catalogue.token(edition) is None:
+        _log.info("Reading the snapshot %s", path)
         papers = read_snapshot(path, is_candidate, run.stage("Reading the snapshot"))
-        run.listing.add(papers if named else islice(filter(wanted.holds, papers), limit), edition)
+        run.catalogue.add(papers if named else islice(filter(wanted.holds, papers), limit), edition)
 
 
 def look_up(run: Run, named: list[ArxivId]) -> None:
@@ -34,7 +38,7 @@ def look_up(run: Run, named: list[ArxivId]) -> None:
     unknown = [
         each
         for each in named
-        if not (known := run.listing.get(each.paper)) or (each.version or 0) > (id_of(known).version or 0)
+        if not (known := run.catalogue.get(each.paper)) or (each.version or 0) > (id_of(known).version or 0)
     ]
     if not unknown:
         return
@@ -42,7 +46,7 @@ def look_up(run: Run, named: list[ArxivId]) -> None:
     progress = run.stage("Looking up")
     for done, each in enumerate(unknown, 1):
         try:
-            run.listing.add([oai.look_up(run.arxiv, run.servers.oai, each.paper)])
+            run.catalogue.add([oai.look_up(run.arxiv, run.servers.oai, each.paper)])
         except (MissingError, UnavailableError) as error:
             run.result.failed[str(each)] = str(error)
         progress(done, len(unknown))
@@ -62,19 +66,20 @@ def list_from_arxiv(run: Run, wanted: Selection, limit: int | None) -> None:
     run.say(f"arXiv lists {pace}, and does not say how many there are. Its snapshot is quicker.")
     progress = run.stage("Listing")
     for name in wanted.oai_sets():
-        if (token := run.listing.token(f"set {name}")) != "" and not (limit and len(run.listing) >= limit):
+        if (token := run.catalogue.token(f"set {name}")) != "" and not (limit and len(run.catalogue) >= limit):
+            _log.info("Listing arXiv's set '%s'", name)
             for papers, following in oai.list_set(run.arxiv, run.servers.oai, name, wanted.since, token or ""):
-                run.listing.add(filter(wanted.holds, papers), f"set {name}", following)
-                progress(len(run.listing), None)
-                if limit and len(run.listing) >= limit:
+                run.catalogue.add(filter(wanted.holds, papers), f"set {name}", following)
+                progress(len(run.catalogue), None)
+                if limit and len(run.catalogue) >= limit:
                     break
-    progress(len(run.listing), len(run.listing))
+    progress(len(run.catalogue), len(run.catalogue))
 
 
 def papers_named(run: Run, named: list[ArxivId], wanted: Selection) -> Iterator[Sidecar]:
     seen = set()
     for each in named:
-        if str(each) not in run.result.failed and (paper := run.listing.get(each.paper)):
+        if str(each) not in run.result.failed and (paper := run.catalogue.get(each.paper)):
             if (each.version or 0) > (id_of(paper).version or 0):
                 run.result.failed[str(each)] = f"the latest version is {paper.arxiv_id}"
             elif (exact := each if each.version else id_of(paper)) not in seen:

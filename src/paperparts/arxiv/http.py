@@ -1,5 +1,6 @@
 """Requests that keep a server's rules: its rate limit, Retry-After, and that 403 means stop."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -13,6 +14,8 @@ import httpx
 from paperparts.core.errors import InputError, PaperpartsError
 from paperparts.core.files import MAX_BYTES
 from paperparts.core.version import VERSION
+
+_log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -89,6 +92,7 @@ class Client:
                 result = read(self._body(url))
             except (httpx.HTTPError, InputError) as error:
                 cause = str(error) or type(error).__name__
+                _log.info("Attempt %d of %d at %s failed: %s", attempt + 1, _ATTEMPTS, url.host, cause)
                 self._stopped.wait(_FIRST_PAUSE * 2**attempt * (attempt < _ATTEMPTS - 1))
             else:
                 self._given_up = 0
@@ -100,12 +104,15 @@ class Client:
 
     def _body(self, url: httpx.URL) -> bytes:
         with self._http.stream("GET", url) as response:
+            _log.debug("GET %s%s: %d", url.host, url.path, response.status_code)  # a whole address may hold a password
             if response.status_code == httpx.codes.FORBIDDEN:
                 raise self._stop(
                     f"{url.host} refuses these requests (403). Send no more before you have asked its staff why"
                 )
             if (wait := _retry_after(response)) > _LONGEST_WAIT:
                 raise self._stop(f"{url.host} asks for a pause of {wait / 3600:.1f} hours. {_AGAIN}")
+            if wait > 0:
+                _log.info("%s asks for a pause of %.0f seconds", url.host, wait)
             self._not_before = max(self._not_before, time.monotonic() + wait)
             if response.status_code in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
                 raise MissingError(f"{url.host} does not have it")

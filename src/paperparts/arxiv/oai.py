@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import httpx
 
 from paperparts.arxiv.http import Client, MissingError, UnavailableError
-from paperparts.arxiv.records import Record, Version
+from paperparts.arxiv.records import ArxivRecord, ArxivVersion
 from paperparts.core.errors import InputError
 from paperparts.core.sidecar import Sidecar
 
@@ -65,10 +65,10 @@ def list_set(
             return
 
 
-def _record(raw: ElementTree.Element) -> Record:
+def _record(raw: ElementTree.Element) -> ArxivRecord:
     versions = [
-        Version(each.get("version", ""), each.findtext("{*}date", ""), each.findtext("{*}source_type", ""))
+        ArxivVersion(each.get("version", ""), each.findtext("{*}date", ""), each.findtext("{*}source_type", ""))
         for each in raw.iterfind("{*}version")
     ]
     optional = {name: raw.findtext(f"{{*}}{name}") for name in ("title", "authors", "abstract", "license", "doi")}
-    return Record(raw.findtext("{*}id", "").strip(), raw.findtext("{*}categories", ""), versions, **optional)
+    return ArxivRecord(raw.findtext("{*}id", "").strip(), raw.findtext("{*}categories", ""), versions, **optional)

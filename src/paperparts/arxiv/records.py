@@ -8,16 +8,16 @@ from paperparts.core.arxiv import ArxivId
 from paperparts.core.sidecar import Sidecar
 
 
-class Version(Struct):
+class ArxivVersion(Struct):
     version: str  # "v2"
     created: str  # as in an email's header
     source_type: str = ""  # has an I if it is withdrawn; the snapshot does not say
 
 
-class Record(Struct):
+class ArxivRecord(Struct):
     id: str
     categories: str
-    versions: list[Version]
+    versions: list[ArxivVersion]
     title: str | None = None
     authors: str | None = None
     abstract: str | None = None

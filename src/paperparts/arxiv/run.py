@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from paperparts.arxiv.catalogue import Catalogue
 from paperparts.arxiv.http import Client, Servers
-from paperparts.arxiv.listing import Listing
 from paperparts.runs.jobs import Progress
 
 _UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
@@ -24,7 +24,7 @@ class Fetched:
 class Run:
     servers: Servers
     arxiv: Client  # for both of arXiv's own hosts, whose limit is one
-    listing: Listing
+    catalogue: Catalogue
     stage: Callable[[str], Progress]
     say: Callable[[str], None]
     result: Fetched

@@ -9,17 +9,17 @@ from typing import IO
 
 import msgspec
 
-from paperparts.arxiv.records import Record
+from paperparts.arxiv.records import ArxivRecord
 from paperparts.core.errors import InputError
 from paperparts.core.sidecar import Sidecar
 from paperparts.runs.jobs import Progress
 
-_DECODER = msgspec.json.Decoder(Record)
+_DECODER = msgspec.json.Decoder(ArxivRecord)
 _LONGEST_LINE = 10_000_000  # characters; thousands of authors take a fiftieth of it
 _REPORT_EVERY = 10_000  # lines
 
 
-def read_snapshot(path: Path, wanted: Callable[[Record], bool], progress: Progress) -> Iterator[Sidecar]:
+def read_snapshot(path: Path, wanted: Callable[[ArxivRecord], bool], progress: Progress) -> Iterator[Sidecar]:
     """The file may still be in the ZIP archive that Kaggle serves."""
     number = 0
     file: IO[bytes]

@@ -3,14 +3,14 @@
 import re
 from itertools import pairwise
 
-from paperparts.figure_datasets.storage.rows import Label
+from paperparts.figure_datasets.storage.rows import FigureWord
 
 _NUMBER = re.compile(r"(-?\d{1,12}(?:\.\d{1,12})?(?:e[-+]?\d\d?)?)[%kKM]?")
 _TICKS = 3
 _MAX_NUMBERS = 400  # a figure with more is a plot or a table, and needs no search
 
 
-def axis_ticks(words: list[Label]) -> list[str] | None:
+def axis_ticks(words: list[FigureWord]) -> list[str] | None:
     """The first few labels of an axis."""
     numbers = [(word, float(found[1])) for word in words if (found := _NUMBER.fullmatch(_plain(word.text)))]
     if len(numbers) > _MAX_NUMBERS:
@@ -28,15 +28,15 @@ def _plain(text: str) -> str:
     return text.replace("−", "-").replace("–", "-").replace(",", "")
 
 
-def _middle(word: Label, along: int) -> float:
+def _middle(word: FigureWord, along: int) -> float:
     return (word.box[along] + word.box[along + 2]) / 2
 
 
-def _in_line(first: Label, other: Label, along: int) -> bool:
+def _in_line(first: FigureWord, other: FigureWord, along: int) -> bool:
     return first.box.gaps(other.box)[1 - along] < 0
 
 
-def _are_ticks(ticks: list[tuple[Label, float]], along: int) -> bool:
+def _are_ticks(ticks: list[tuple[FigureWord, float]], along: int) -> bool:
     """Diagrams count their parts 1, 2, 3, so those are not taken for an axis."""
     near, far = (_middle(b, along) - _middle(a, along) for (a, _), (b, _) in pairwise(ticks))
     low, middle, high = sorted(value for _, value in ticks)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from PIL import Image
 
-from paperparts.figure_datasets.storage.rows import Label
+from paperparts.figure_datasets.storage.rows import FigureWord
 
 _SIDE, _FREQUENCIES = 64, 16
 _COSINES = np.cos(np.pi * np.outer(np.arange(_FREQUENCIES), np.arange(_SIDE) + 0.5) / _SIDE)
@@ -27,7 +27,7 @@ class Fingerprint(NamedTuple):
     aspect: float
 
     @classmethod
-    def of(cls, picture: Image.Image, words: list[Label]) -> Self:
+    def of(cls, picture: Image.Image, words: list[FigureWord]) -> Self:
         small = picture.resize((_SIDE, _SIDE), Image.Resampling.HAMMING)
         spectrum = _COSINES @ np.asarray(small.convert("L"), float) @ _COSINES.T
         shapes = int.from_bytes(np.packbits(spectrum.round(3) > np.median(spectrum)).tobytes())

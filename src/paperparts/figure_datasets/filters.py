@@ -10,7 +10,7 @@ from PIL import Image
 from paperparts.core.errors import InputError
 from paperparts.core.files import read_settings
 from paperparts.figure_datasets.axes import axis_ticks
-from paperparts.figure_datasets.storage.rows import Label
+from paperparts.figure_datasets.storage.rows import FigureWord
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Reason = Literal[
@@ -65,7 +65,7 @@ class Filters(Struct, frozen=True, forbid_unknown_fields=True):
             return None
         return Drop("too_dark" if white < self.white[0] else "too_white", f"{white:.0%} white")
 
-    def judge_words(self, words: list[Label]) -> Drop | None:
+    def judge_words(self, words: list[FigureWord]) -> Drop | None:
         return Drop("axis", " ".join(ticks)) if self.drop_axes and (ticks := axis_ticks(words)) else None
 
 

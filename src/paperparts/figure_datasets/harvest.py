@@ -15,9 +15,9 @@ from paperparts.core.files import cached_json
 from paperparts.core.licences import licence_name
 from paperparts.figure_datasets.duplicates import Fingerprint
 from paperparts.figure_datasets.filters import Drop, Filters
-from paperparts.figure_datasets.papers import Paper
+from paperparts.figure_datasets.papers import ParsedPaper
 from paperparts.figure_datasets.settings import DatasetSettings
-from paperparts.figure_datasets.storage.rows import Label, Row, Sample, phrases
+from paperparts.figure_datasets.storage.rows import FigureRecord, FigureWord, Sample, phrases
 from paperparts.formats.document_json import load
 from paperparts.formats.html import thumbnail
 from paperparts.parsing.outputs.crops import figure_picture, picture_parts, word_boxes
@@ -41,7 +41,7 @@ class Dropped:
     drop: Drop
 
 
-class _Pictures(ExitStack):
+class _FigureImages(ExitStack):
     """Those that `parse` wrote if they will do; else from the PDF, which is opened only then."""
 
     def __init__(self, folder: Path, document: Document, dpi: int | None) -> None:
@@ -60,9 +60,9 @@ class _Pictures(ExitStack):
         return figure_picture(self._source, self._document, figure, dpi), None, dpi
 
 
-def harvest(settings: DatasetSettings, filters: Filters, ocr_cache: Path, paper: Paper) -> list[Kept | Dropped]:
+def harvest(settings: DatasetSettings, filters: Filters, ocr_cache: Path, paper: ParsedPaper) -> list[Kept | Dropped]:
     document, outcomes = load(paper.folder), list[Kept | Dropped]()
-    with _Pictures(paper.folder, document, settings.dpi) as pictures:
+    with _FigureImages(paper.folder, document, settings.dpi) as pictures:
         for name, figure in _named_figures(paper, document).items():
             caption = figure.caption.text if figure.caption else None
             if drop := _judge_paper(paper, document, settings) or filters.judge_caption(caption):
@@ -71,7 +71,7 @@ def harvest(settings: DatasetSettings, filters: Filters, ocr_cache: Path, paper:
             picture, png, dpi = pictures.of(figure)
             boxes = word_boxes(document, figure, dpi)
             words = [
-                Label(word.text, box, word.source, word.confidence)
+                FigureWord(word.text, box, word.source, word.confidence)
                 for word, box in zip(figure.words, boxes, strict=True)
             ]
             if not (drop := filters.judge_picture(picture)) and settings.ocr and figure.needs_ocr:
@@ -85,14 +85,14 @@ def harvest(settings: DatasetSettings, filters: Filters, ocr_cache: Path, paper:
     return outcomes
 
 
-def thumbnail_of(job: tuple[Paper, str]) -> str:
+def thumbnail_of(job: tuple[ParsedPaper, str]) -> str:
     paper, name = job
     document = load(paper.folder)
-    with _Pictures(paper.folder, document, None) as pictures:
+    with _FigureImages(paper.folder, document, None) as pictures:
         return thumbnail(pictures.of(_named_figures(paper, document)[name])[0])
 
 
-def _named_figures(paper: Paper, document: Document) -> dict[str, Figure]:
+def _named_figures(paper: ParsedPaper, document: Document) -> dict[str, Figure]:
     """As Paper2Fig100k names them: 1001.1968v1-Figure1-1."""
     named, taken = {}, Counter[str]()
     for figure in document.figures:
@@ -103,28 +103,31 @@ def _named_figures(paper: Paper, document: Document) -> dict[str, Figure]:
     return named
 
 
-def _judge_paper(paper: Paper, document: Document, settings: DatasetSettings) -> Drop | None:
+def _judge_paper(paper: ParsedPaper, document: Document, settings: DatasetSettings) -> Drop | None:
     if paper.newer:
         return Drop("older_version", paper.newer)
     licence = licence_name(document.source.licence)
     return Drop("licence", licence) if settings.licences and licence not in settings.licences else None
 
 
-def _ocr_words(picture: Image.Image, known: list[Label], cache: Path) -> list[Label]:
+def _ocr_words(picture: Image.Image, known: list[FigureWord], cache: Path) -> list[FigureWord]:
     """OCR is most of a run's time, so its results outlast a stop or a change of settings."""
     key = hashlib.sha256(picture.tobytes() + msgspec.json.encode([picture.size, known])).hexdigest()
 
-    def read() -> list[Label]:
+    def read() -> list[FigureWord]:
         return [
-            Label(text, box, "ocr", score) for text, box, score in read_words(picture, [word.box for word in known])
+            FigureWord(text, box, "ocr", score)
+            for text, box, score in read_words(picture, [word.box for word in known])
         ]
 
-    return cached_json(cache / key[:2] / f"{key}.json", list[Label], read)
+    return cached_json(cache / key[:2] / f"{key}.json", list[FigureWord], read)
 
 
-def _row(name: str, paper: Paper, document: Document, figure: Figure, words: list[Label], aspect: float) -> Row:
+def _row(
+    name: str, paper: ParsedPaper, document: Document, figure: Figure, words: list[FigureWord], aspect: float
+) -> FigureRecord:
     dated = re.match(r"\d{4}", document.source.date or "")
-    return Row(
+    return FigureRecord(
         id=name,
         paper=paper.arxiv.paper if paper.arxiv else paper.name,
         arxiv_id=str(paper.arxiv) if paper.arxiv else None,

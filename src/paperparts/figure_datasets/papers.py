@@ -23,7 +23,7 @@ class _Head(Struct):
 
 
 @dataclass(frozen=True)
-class Paper:
+class ParsedPaper:
     folder: Path
     name: str  # unique in the dataset, and safe in a file name
     arxiv: ArxivId | None = None
@@ -36,7 +36,7 @@ class Paper:
         return "test" if draw < test_share else "train"
 
 
-def find_papers(parsed: Path) -> list[Paper]:
+def find_papers(parsed: Path) -> list[ParsedPaper]:
     files = [path for path in files_in(parsed, (".json",)) if path.name == "document.json"]
     if not files:
         raise InputError(f"{parsed} holds no parsed papers; run `paperparts parse` with json among its outputs")
@@ -51,7 +51,7 @@ def find_papers(parsed: Path) -> list[Paper]:
         taken[name.lower()] += 1
         name += f"+{taken[name.lower()]}" * (taken[name.lower()] > 1)
         newer = str(latest[identity]) if arxiv and arxiv != latest[identity] else None
-        papers.append(Paper(folder, name, arxiv, identity, newer))
+        papers.append(ParsedPaper(folder, name, arxiv, identity, newer))
     return papers
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from paperparts.core.licences import licence_name
 from paperparts.figure_datasets.filters import Filters
 from paperparts.figure_datasets.harvest import Dropped
-from paperparts.figure_datasets.papers import Paper
+from paperparts.figure_datasets.papers import ParsedPaper
 from paperparts.figure_datasets.settings import DatasetSettings
 from paperparts.figure_datasets.storage.rows import Sample
 from paperparts.figure_datasets.storage.shards import SHARD_SUFFIXES
@@ -33,7 +33,7 @@ _MEANINGS = {
 }
 
 
-class Summary(Struct, kw_only=True):
+class DatasetSummary(Struct, kw_only=True):
     format_version: int = 1
     settings: DatasetSettings
     filters: Filters
@@ -46,26 +46,26 @@ class Summary(Struct, kw_only=True):
     spared: dict[str, str] = {}  # the files that hold the user's edits, each with the name that ours got
 
 
-class _Example(Struct, order=True):
+class _GalleryItem(Struct, order=True):
     lot: bytes  # the lowest are shown, which is a fair draw that needs no list of all
     id: str
     caption: str
     detail: str
-    paper: Paper
+    paper: ParsedPaper
 
 
 class Tally:
-    def __init__(self, summary: Summary) -> None:
+    def __init__(self, summary: DatasetSummary) -> None:
         self.summary = summary
-        self._examples: dict[str, list[_Example]] = defaultdict(list)
+        self._examples: dict[str, list[_GalleryItem]] = defaultdict(list)
 
-    def keep(self, paper: Paper, sample: Sample) -> None:
+    def keep(self, paper: ParsedPaper, sample: Sample) -> None:
         _count(self.summary.figures, str(sample.split))
         _count(self.summary.years, str(sample.row.year or "unknown"))
         _count(self.summary.licences, licence_name(sample.row.licence))
         self._draw(_KEPT, _SHOWN_KEPT, paper, sample.row.id, sample.row.caption, str(sample.split))
 
-    def drop(self, paper: Paper, figure: Dropped) -> None:
+    def drop(self, paper: ParsedPaper, figure: Dropped) -> None:
         _count(self.summary.dropped, figure.drop.reason)
         # A figure that was left out for its licence must not be in the gallery either.
         is_barred = self.summary.settings.licences and figure.drop.reason in ("licence", "older_version")
@@ -73,7 +73,7 @@ class Tally:
             figure.drop.reason, 0 if is_barred else _SHOWN_DROPPED, paper, figure.id, figure.caption, figure.drop.detail
         )
 
-    def examples(self) -> list[tuple[Paper, str]]:
+    def examples(self) -> list[tuple[ParsedPaper, str]]:
         return [(example.paper, example.id) for examples in self._examples.values() for example in examples]
 
     def write(self, folder: Path, thumbnails: dict[str, str]) -> None:
@@ -91,9 +91,9 @@ class Tally:
         stored = msgspec.json.encode(msgspec.structs.replace(self.summary, settings=settings))
         (folder / SUMMARY_FILE).write_bytes(msgspec.json.format(stored) + b"\n")
 
-    def _draw(self, group: str, room: int, paper: Paper, name: str, caption: str, detail: str) -> None:
+    def _draw(self, group: str, room: int, paper: ParsedPaper, name: str, caption: str, detail: str) -> None:
         examples = self._examples[group]
-        examples.append(_Example(hashlib.sha256(name.encode()).digest(), name, caption, detail, paper))
+        examples.append(_GalleryItem(hashlib.sha256(name.encode()).digest(), name, caption, detail, paper))
         examples.sort()
         del examples[room:]
 

@@ -35,11 +35,9 @@ class Reading(NamedTuple):
 def read_words(picture: Image.Image, known: list[Box]) -> list[Reading]:
     """All but the words at `known` boxes."""
     found = engine(_AS_IT_IS, *_UNPADDED)(np.asarray(picture)[:, :, ::-1], return_word_box=True)
-    words = [
-        _reading(text, corners, score)
-        for line in (found.word_results if found.txts else ())
-        for text, score, corners in line
-    ]
+    if not found.txts:
+        return []
+    words = [_reading(text, corners, score) for line in found.word_results for text, score, corners in line]
     return [
         word for word in words if word.text.strip() and sum(map(word.box.overlap, known)) < _SAME_WORD * word.box.area
     ]

@@ -13,6 +13,8 @@ from paperparts.core.errors import SetupError, needing_extra
 from paperparts.runs.jobs import Cluster, Failure, Limits
 from paperparts.runs.local import LocalPool
 
+_log = logging.getLogger(__name__)
+
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
 with needing_extra("ray"):
     import ray
@@ -29,6 +31,7 @@ class RayPool:
                 ray.init(cluster.address, log_to_driver=False, logging_level=logging.ERROR)
         except (OSError, ValueError, ray.exceptions.RayError) as error:
             raise SetupError(f"cannot join a Ray cluster at {cluster.address}: {error}") from error
+        _log.info("Joined a Ray cluster with %d cores", self.cores())
         self._proof = cluster.staging
         self._remote = ray.remote(num_cpus=1, max_retries=_ATTEMPTS)(_on_node)
 

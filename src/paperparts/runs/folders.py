@@ -1,5 +1,6 @@
 """An output folder that one run has to itself, and that gets files only when they are whole."""
 
+import logging
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,8 @@ from filelock import FileLock, Timeout
 
 from paperparts.core.errors import InputError
 from paperparts.core.files import on_disk
+
+_log = logging.getLogger(__name__)
 
 STAGING = ".partial-"
 SET_ASIDE = ".replaced"  # holds outputs that are out of date, but may be wanted
@@ -25,6 +28,7 @@ def claim_folder(out: Path) -> Iterator[Path]:
         raise InputError(f"another run is writing to {out}; wait for it, or choose another folder") from error
     with lock:
         for killed in out.glob(f"{STAGING}*"):
+            _log.info("Removing %s, which a stopped run left", killed)
             shutil.rmtree(killed, ignore_errors=True)
         (staging := out.absolute() / f"{STAGING}{uuid.uuid4().hex[:12]}").mkdir()
         try:

@@ -5,6 +5,7 @@ goes beside it as NAME.new.SUFFIX.
 """
 
 import hashlib
+import logging
 from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -13,6 +14,8 @@ import msgspec
 
 from paperparts.core.files import on_disk, read_json, write_whole
 from paperparts.runs.folders import is_inside, move_file, remove_files
+
+_log = logging.getLogger(__name__)
 
 Ledger = dict[str, list[str]]  # by the path inside the output folder
 
@@ -54,20 +57,21 @@ def replace_files(
     record(old | {name: old.get(name, []) + checksum for name, checksum in new.items()})
     remove_files(out, [name for name in reversed(old) if name not in theirs])
     for name, target in targets.items():
+        _log.debug("Writing %s in %s", target, out)
         move_file(staging / on_disk(name), out / on_disk(target))
     return theirs | new, {name: target for name, target in targets.items() if name != target}
 
 
 def replace_loose_files(
-    staging: Path, out: Path, names: list[str], first: Callable[[], Ledger] = dict
+    staging: Path, out: Path, names: list[str], first: Callable[[], Ledger] = dict, ledger_file: str = _LEDGER_FILE
 ) -> dict[str, str]:
-    """The same for a folder's few files, with a ledger of their own in it. `first` gives one if it has none."""
-    path = out / _LEDGER_FILE
+    """The same for files with a ledger of their own, in `ledger_file` under `out`. `first` gives one if it has none."""
+    path = out / ledger_file
 
     def record(ledger: Ledger) -> None:
         write_whole(path, msgspec.json.encode(ledger))
 
-    ledger, spared = replace_files(staging, out, names, read_json(path, Ledger) if path.exists() else first(), record)
+    ledger, spared = replace_files(staging, out, names, _read_ledger(out, path) if path.exists() else first(), record)
     if ledger:
         record(ledger)
     else:
@@ -87,6 +91,11 @@ def ledger_by_age(out: Path, names: Iterable[str], record: Path) -> Ledger:
 
 def spared_message(name: str, ours: str) -> str:
     return f"{name} {SPARED}; the new one is {ours}"
+
+
+def _read_ledger(out: Path, path: Path) -> Ledger:
+    stored: Ledger | list[str] = read_json(path, Ledger | list[str])  # type: ignore[arg-type]
+    return ledger_by_age(out, stored, path) if isinstance(stored, list) else stored  # version 1 kept only names
 
 
 def _beside(name: str, attempt: int) -> str:

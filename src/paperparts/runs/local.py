@@ -1,6 +1,7 @@
 """Worker processes on this machine, in which a crash, a hang or a hunger for memory costs one job and no more."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -19,6 +20,8 @@ from paperparts.core.errors import PaperpartsError
 from paperparts.runs.deadline import IS_KEPT, time_limit
 from paperparts.runs.jobs import NO_ROOM, Failure, Limits
 
+_log = logging.getLogger(__name__)
+
 _JOBS_PER_WORKER = 500  # then it is replaced, so that what native code leaks cannot pile up
 _MAX_RESTARTS = 3  # for one job
 _CANNOT_START = 'the workers die as they start. A script must call paperparts under `if __name__ == "__main__":`'
@@ -36,6 +39,7 @@ class LocalPool:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         context = multiprocessing.get_context("spawn")
         self._start = partial(ProcessPool, workers, _JOBS_PER_WORKER, _prepare_worker, [limits], context)
+        _log.info("Starting worker processes: %d", workers)
         self._limits, self._pool = limits, self._start()
         self._calls: dict[Future[Any], tuple[Callable[[Any], Any], object]] = {}
 
@@ -44,6 +48,7 @@ class LocalPool:
         try:
             future: Future[Any] = self._pool.submit(*call)
         except RuntimeError:  # the pool is broken
+            _log.info("A worker died between jobs, so all are started again")
             self.close()
             self._pool = self._start()
             future = self._pool.submit(*call)

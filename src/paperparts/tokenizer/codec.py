@@ -32,7 +32,7 @@ from paperparts.tokenizer.weight_files import Weights, read_weights
 from paperparts.weights.devices import device_named
 from paperparts.weights.files import load_strictly
 
-Picture = Image.Image | Path | str
+ImageInput = Image.Image | Path | str
 
 _SMALL_TILE, _LARGE_TILE, _LARGE_MARGIN = 1024, 512, 96  # pixels
 _BATCH_PIXELS = {"cuda": 4_000_000, "cpu": 300_000}  # on a CPU, more only overflows the cache
@@ -59,13 +59,13 @@ class Tokenizer:
     def bits_per_pixel(self) -> float:
         return (self._small.rate if self._small else 1) * math.log2(self.vocabulary) / self.factor**2
 
-    def encode(self, image: Picture) -> Tokens:
+    def encode(self, image: ImageInput) -> Tokens:
         return self.encode_batch([image])[0]
 
     def decode(self, tokens: Tokens) -> Image.Image:
         return self.decode_batch([tokens])[0]
 
-    def encode_batch(self, images: Sequence[Picture]) -> list[Tokens]:
+    def encode_batch(self, images: Sequence[ImageInput]) -> list[Tokens]:
         """Neighbours of equal size go through the network together."""
         pictures = list(map(_as_rgb, images))
         held = [[self._held(self._small, picture)] if self._small else [] for picture in pictures]
@@ -174,5 +174,5 @@ def load_tokenizer(model: Path | str = "default", device: str | None = None) -> 
     return Tokenizer(read_weights(model), device_named(device))
 
 
-def _as_rgb(image: Picture) -> Image.Image:
+def _as_rgb(image: ImageInput) -> Image.Image:
     return on_white(ImageOps.exif_transpose(image)) if isinstance(image, Image.Image) else read_picture(Path(image))

@@ -20,9 +20,9 @@ from paperparts.parsing.layout.mdt.architecture import Detector
 from paperparts.parsing.layout.mdt.cascade import Cascade, matched, pool
 from paperparts.parsing.layout.mdt.detections import detections_of
 from paperparts.parsing.layout.mdt.network import Mdt, read_detector, start_from, write_detector
-from paperparts.parsing.layout.mdt.pages import IGNORED, Boxes, Page, position_of
+from paperparts.parsing.layout.mdt.pages import IGNORED, Boxes, PageInput, position_of
 from paperparts.parsing.layout.mdt.text import BoxTexts, texts_in
-from paperparts.parsing.training.mdt.batches import Batches
+from paperparts.parsing.training.mdt.batches import PageSampler
 from paperparts.parsing.training.mdt.settings import PRESETS
 from paperparts.parsing.training.mdt.sheets import read_sheets, store_words
 from paperparts.runs.jobs import no_progress
@@ -80,7 +80,7 @@ def test_beit_starts_from_its_weights_and_every_free_one_learns(tiny):
     body, saved = network.pyramid.body.network, BeitModel.from_pretrained(tiny.network.backbone)
     assert body.config.out_indices == [2, 3, 4, 6]
     assert all(torch.equal(tensor, saved.state_dict()[key]) for key, tensor in body.beit.state_dict().items())
-    page = Page((96, 60), 0.5, ["word"], torch.tensor([[12.0, 12, 30, 18]]))
+    page = PageInput((96, 60), 0.5, ["word"], torch.tensor([[12.0, 12, 30, 18]]))
     truths = [
         Boxes(torch.tensor([[10.0, 10, 50, 20]]), torch.tensor([1])),
         Boxes(torch.zeros(0, 4), torch.zeros(0).long()),
@@ -100,7 +100,7 @@ def test_a_box_gets_its_own_words_in_order_and_they_are_encoded_once(tiny):
     content = read(rows(72, 100, *["left aa bb cc"] * 2) + rows(320, 100, "right one two", "three fo five"))
     words, boxes = content.words()
     page, chosen = (
-        Page((792, 612), 0, words, torch.tensor(boxes).float()),
+        PageInput((792, 612), 0, words, torch.tensor(boxes).float()),
         torch.tensor([[315.0, 80, 500, 130], [0, 0, 9, 9]]),
     )
     assert texts_in(chosen, page, 5) == ["right one two three fo", ""]
@@ -142,7 +142,7 @@ def test_another_variant_starts_where_the_plain_one_ended(tiny, tmp_path):
     plain, full = (Mdt(tiny.as_variant(name).network, ["Text", "Title"]).eval() for name in ("dit", "mdt"))
     write_detector(tmp_path / "plain.safetensors", plain)
     start_from(tmp_path / "plain.safetensors", full)
-    pixels, page = torch.rand(1, 3, 96, 64), Page((96, 60), 0.5, ["word"], torch.tensor([[12.0, 12, 30, 18]]))
+    pixels, page = torch.rand(1, 3, 96, 64), PageInput((96, 60), 0.5, ["word"], torch.tensor([[12.0, 12, 30, 18]]))
     torch.testing.assert_close(full.detect(pixels, [page]), plain.detect(pixels, [page]))
     start_from(tmp_path / "plain.safetensors", other := Mdt(tiny.network, ["Stamp"]))
     torch.testing.assert_close(other.pyramid.state_dict(), plain.pyramid.state_dict())
@@ -166,7 +166,7 @@ def test_the_places_of_publaynets_and_doclaynets_pages(tmp_path):
 def test_boxes_and_words_follow_a_page_through_its_crop(tiny, synthetic, tmp_path):
     classes, sheets = read_sheets(synthetic / "test.json", None)
     store_words(sheets, tmp_path, 1, no_progress)
-    batch = Batches(sheets, classes, replace(tiny, batch=8, crop_share=1, short_sides=(600, 700)), tmp_path)(
+    batch = PageSampler(sheets, classes, replace(tiny, batch=8, crop_share=1, short_sides=(600, 700)), tmp_path)(
         0, slice(None)
     )
     inked, worded = [], []

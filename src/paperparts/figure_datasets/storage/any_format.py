@@ -8,8 +8,8 @@ from typing import Protocol, cast
 from paperparts.core.errors import InputError
 from paperparts.core.files import printable
 from paperparts.core.splits import SPLITS, Split
-from paperparts.figure_datasets.storage.paper2fig import listing
-from paperparts.figure_datasets.storage.rows import FormatName, Row, Sample
+from paperparts.figure_datasets.storage.paper2fig import split_file
+from paperparts.figure_datasets.storage.rows import FigureRecord, FormatName, Sample
 from paperparts.figure_datasets.storage.shards import SHARD_SUFFIXES, shards_in
 from paperparts.reading.images import files_in
 
@@ -24,7 +24,7 @@ def format_named(name: FormatName) -> Format:
 
 
 def format_of(folder: Path) -> FormatName | None:
-    if any(listing(folder, split).exists() for split in SPLITS):
+    if any(split_file(folder, split).exists() for split in SPLITS):
         return "paper2fig"
     return next(
         (name for name, end in SHARD_SUFFIXES.items() for split in SPLITS if shards_in(folder, split, end)), None
@@ -43,4 +43,6 @@ def read_dataset(folder: Path | str, split: Split | None = None) -> Iterator[Sam
         raise InputError(f"no split '{split}': choose from {', '.join(SPLITS)}")
     if name := format_of(folder):
         return (sample for each in ([split] if split else SPLITS) for sample in format_named(name).read(folder, each))
-    return (Sample(Row(id=printable(path.relative_to(folder))), path.read_bytes()) for path in files_in(folder))
+    return (
+        Sample(FigureRecord(id=printable(path.relative_to(folder))), path.read_bytes()) for path in files_in(folder)
+    )

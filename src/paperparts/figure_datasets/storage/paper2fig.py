@@ -13,7 +13,7 @@ from paperparts.core.errors import InputError
 from paperparts.core.files import read_json
 from paperparts.core.geometry import Box
 from paperparts.core.splits import SPLITS, Split
-from paperparts.figure_datasets.storage.rows import Label, Row, Sample, phrases
+from paperparts.figure_datasets.storage.rows import FigureRecord, FigureWord, Sample, phrases
 
 _FIGURE_ID = re.compile(r"(?P<paper>.+?)-Figure(?P<number>.*)-\d+")
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
@@ -31,22 +31,22 @@ class _Wrapped(Struct):
     ocr_result: list[_Phrase] | str
 
 
-class _Entry(Struct):
+class _Paper2FigEntry(Struct):
     figure_id: str
     captions: list[str]
     ocr_result: list[_Phrase] | _Wrapped | str = []
     aspect: float | str | None = None
-    paperparts: Row | None = None  # what the layout has no field for
+    paperparts: FigureRecord | None = None  # what the layout has no field for
 
 
-def listing(folder: Path, split: Split) -> Path:
+def split_file(folder: Path, split: Split) -> Path:
     return folder / f"paper2fig_{split}.json"
 
 
 def write(samples: Iterable[Sample], folder: Path) -> None:
     (folder / "figures").mkdir()
     with ExitStack() as stack:
-        arrays = {split: stack.enter_context(listing(folder, split).open("wb")) for split in SPLITS}
+        arrays = {split: stack.enter_context(split_file(folder, split).open("wb")) for split in SPLITS}
         paths = {split: stack.enter_context((folder / f"paper2fig1_img_{split}.txt").open("wb")) for split in SPLITS}
         for sample in samples:
             name, split = f"figures/{sample.row.id}.png", sample.split or "train"
@@ -58,19 +58,22 @@ def write(samples: Iterable[Sample], folder: Path) -> None:
 
 
 def read(folder: Path, split: Split) -> Iterator[Sample]:
-    for entry in read_json(listing(folder, split), list[_Entry]) if listing(folder, split).exists() else ():
+    path = split_file(folder, split)
+    if not path.exists():
+        return
+    for entry in read_json(path, list[_Paper2FigEntry]):
         if Path(entry.figure_id).name != entry.figure_id:
-            raise InputError(f"{listing(folder, split)}: the figure_id {entry.figure_id!r} is not a file name")
+            raise InputError(f"{path}: the figure_id {entry.figure_id!r} is not a file name")
         image = folder / "figures" / f"{entry.figure_id}.png"
         try:
             yield Sample(_row(entry), image.read_bytes(), split)
         except ValueError as error:
-            raise InputError(f"{listing(folder, split)}: {entry.figure_id}: {error}") from error
+            raise InputError(f"{path}: {entry.figure_id}: {error}") from error
         except OSError as error:
             raise InputError(f"{image}: {error.strerror}") from error
 
 
-def _entry(row: Row) -> dict[str, object]:
+def _entry(row: FigureRecord) -> dict[str, object]:
     captions = [row.caption, *row.references]
     return {
         "figure_id": row.id,
@@ -82,18 +85,17 @@ def _entry(row: Row) -> dict[str, object]:
     }
 
 
-def _row(entry: _Entry) -> Row:
+def _row(entry: _Paper2FigEntry) -> FigureRecord:
     caption, *references = entry.captions or [""]
     if entry.paperparts:
         return msgspec.structs.replace(entry.paperparts, caption=caption, references=references)
     found = entry.ocr_result.ocr_result if isinstance(entry.ocr_result, _Wrapped) else entry.ocr_result
-    words = [
-        Label(each.text, _box(each.bbox), "ocr", float(each.confidence))
-        for each in ([] if isinstance(found, str) else found)
-    ]
+    if isinstance(found, str):  # OCR failed
+        found = []
+    words = [FigureWord(each.text, _box(each.bbox), "ocr", float(each.confidence)) for each in found]
     named = _FIGURE_ID.fullmatch(entry.figure_id)
     arxiv = ArxivId.parse(named["paper"]) if named else None
-    return Row(
+    return FigureRecord(
         id=entry.figure_id,
         paper=arxiv.paper if arxiv else entry.figure_id,
         arxiv_id=str(arxiv) if arxiv else None,

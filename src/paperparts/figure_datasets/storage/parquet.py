@@ -9,7 +9,7 @@ import msgspec
 
 from paperparts.core.errors import InputError, needing_extra
 from paperparts.core.splits import Split
-from paperparts.figure_datasets.storage.rows import Row, Sample
+from paperparts.figure_datasets.storage.rows import FigureRecord, Sample
 from paperparts.figure_datasets.storage.shards import SHARD_SUFFIXES, shards_in, write_shards
 
 with needing_extra("data"):
@@ -31,7 +31,7 @@ _NOT_TEXT = {
 # With any other Arrow type for `image`, `datasets` silently loads a plain struct.
 _SCHEMA = pa.schema(
     {"image": pa.struct({"bytes": pa.binary(), "path": pa.string()})}
-    | {name: _NOT_TEXT.get(name, pa.string()) for name in Row.__struct_fields__},
+    | {name: _NOT_TEXT.get(name, pa.string()) for name in FigureRecord.__struct_fields__},
     {"huggingface": json.dumps({"info": {"features": {"image": {"_type": "Image"}}}})},
 )
 
@@ -46,7 +46,7 @@ def read(folder: Path, split: Split) -> Iterator[Sample]:
             with pq.ParquetFile(path) as file:
                 for group in range(file.num_row_groups):
                     for record in file.read_row_group(group).to_pylist():
-                        yield Sample(msgspec.convert(record, Row), record["image"]["bytes"], split)
+                        yield Sample(msgspec.convert(record, FigureRecord), record["image"]["bytes"], split)
         except (pa.ArrowException, msgspec.ValidationError, KeyError) as error:
             raise InputError(f"{path} is not a shard that paperparts wrote, or is damaged: {error}") from error
 

@@ -11,7 +11,7 @@ from paperparts.core.splits import Split
 FormatName = Literal["paper2fig", "parquet", "webdataset"]
 
 
-class Label(Struct, frozen=True):
+class FigureWord(Struct, frozen=True):
     """A word in a figure; or a phrase, in Paper2Fig100k."""
 
     text: str
@@ -20,7 +20,10 @@ class Label(Struct, frozen=True):
     confidence: float = 1.0
 
 
-class Row(Struct, frozen=True, kw_only=True):
+Label = FigureWord
+
+
+class FigureRecord(Struct, frozen=True, kw_only=True):
     id: str  # unique, and safe as a file name
     paper: str = ""  # the same for all versions of a paper
     arxiv_id: str | None = None
@@ -33,29 +36,29 @@ class Row(Struct, frozen=True, kw_only=True):
     caption: str = ""
     references: list[str] = []
     keywords: str = ""
-    words: list[Label] = []
+    words: list[FigureWord] = []
     aspect: float | None = None  # width over height
 
 
 class Sample(Struct, frozen=True):
-    row: Row
+    row: FigureRecord
     image: bytes  # an image file; PNG in the datasets that paperparts builds
     split: Split | None = None
 
 
-def phrases(words: list[Label]) -> list[Label]:
+def phrases(words: list[FigureWord]) -> list[FigureWord]:
     """Words that follow each other on a line, joined."""
-    joined: list[Label] = []
+    joined: list[FigureWord] = []
     for word in words:
         if joined and _continues(last := joined[-1], word):
             box, confidence = Box.around([last.box, word.box]), min(last.confidence, word.confidence)
-            joined[-1] = Label(f"{last.text} {word.text}", box, word.source, confidence)
+            joined[-1] = FigureWord(f"{last.text} {word.text}", box, word.source, confidence)
         else:
             joined.append(word)
     return joined
 
 
-def _continues(phrase: Label, word: Label) -> bool:
+def _continues(phrase: FigureWord, word: FigureWord) -> bool:
     across, down = phrase.box.gaps(word.box)
     is_upright = any(len(each.text) > 2 and each.box.height > 1.5 * each.box.width for each in (phrase, word))
     along, aside, size = (

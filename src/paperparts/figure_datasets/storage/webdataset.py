@@ -10,7 +10,7 @@ import msgspec
 
 from paperparts.core.errors import InputError
 from paperparts.core.splits import Split
-from paperparts.figure_datasets.storage.rows import Row, Sample
+from paperparts.figure_datasets.storage.rows import FigureRecord, Sample
 from paperparts.figure_datasets.storage.shards import SHARD_SUFFIXES, shards_in, write_shards
 
 _SUFFIX = SHARD_SUFFIXES["webdataset"]
@@ -30,7 +30,7 @@ def read(folder: Path, split: Split) -> Iterator[Sample]:
                     if member.name.endswith(".png"):
                         image = data
                     elif member.name.endswith(".json"):
-                        yield Sample(msgspec.json.decode(data, type=Row), image, split)
+                        yield Sample(msgspec.json.decode(data, type=FigureRecord), image, split)
         except (tarfile.TarError, msgspec.DecodeError) as error:
             raise InputError(f"{path} is not a shard that paperparts wrote, or is damaged: {error}") from error
 

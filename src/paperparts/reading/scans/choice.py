@@ -74,7 +74,7 @@ def _with_layer(page: PageContent, scan: Scan, zoom: float) -> PageContent | Non
 
 def _is_poor(page: PageContent, scan: Scan) -> bool:
     """Whether the recogniser reads the longest strips better than the layer has them."""
-    strips, darkness = scan.longest_strips(_LAYER_SAMPLES), scan.ink.darkness
+    strips, darkness = scan.longest_strips(_LAYER_SAMPLES), scan.foreground.darkness
     ours, theirs = Counter[str](), Counter[str]()
     for read, layer in zip(recognised(darkness, strips), scan.layer_reader(page)(darkness, strips, False), strict=True):
         if read.confidence > _SURE and foreign_letters(layer.text) <= len(layer.text) / 4:
@@ -88,7 +88,7 @@ def _is_poor(page: PageContent, scan: Scan) -> bool:
 def _is_scrambled(page: PageContent, scan: Scan, zoom: float) -> bool:
     """Whether the recogniser is sure that its longest lines say something else. It knows few scripts besides Latin."""
     lines = sorted((line for line in page.lines if line.horizontal), key=lambda line: -len(line.text))[:_SAMPLES]
-    spellings = recognised(scan.ink.darkness, as_array(line.box for line in lines).clip(0) * SCALE / zoom)
+    spellings = recognised(scan.foreground.darkness, as_array(line.box for line in lines).clip(0) * SCALE / zoom)
     differing = [
         read.confidence > _SURE
         and not foreign_letters(line.text)

@@ -7,7 +7,7 @@ from paperparts.core.arrays import Floats
 from paperparts.core.geometry import centres
 from paperparts.core.page import Graphic, GraphicKind
 from paperparts.reading.graphics import PANEL_AREA, gathered
-from paperparts.reading.scans.ink import SCALE, Blots, Ink, window_of
+from paperparts.reading.scans.ink import SCALE, ConnectedComponents, Foreground, window_of
 
 _FAINTEST = 10  # of 255, below clean paper
 _SHADING = 25  # sixteens of pixels; a tint that reaches further each way is the paper's own
@@ -16,24 +16,24 @@ _SPECK = 3.5 * SCALE  # pixels, along its longer side
 _FRAME = 10  # pixels, with the ticks of an axis
 
 
-def read_drawings(pixels: np.ndarray, ink: Ink, text: Floats) -> tuple[list[Graphic], Floats]:
+def read_drawings(pixels: np.ndarray, foreground: Foreground, text: Floats) -> tuple[list[Graphic], Floats]:
     """In points. `text` has the boxes of the strips that were read."""
     tone = cv2.blur(cv2.min(cv2.min(pixels[..., 0], pixels[..., 1]), pixels[..., 2]), (3, 3))
     marked, is_text = _off_paper(tone), np.zeros(tone.shape, bool)
     for box in text:
         is_text[window_of(box, 4)] = True
-    x, y = centres(ink.rules).astype(int).T
-    is_level = ink.rules[:, 2] - ink.rules[:, 0] > ink.rules[:, 3] - ink.rules[:, 1]
-    rules = ink.rules[is_level | ~is_text[y, x]]  # no tall l
+    x, y = centres(foreground.rules).astype(int).T
+    is_level = foreground.rules[:, 2] - foreground.rules[:, 0] > foreground.rules[:, 3] - foreground.rules[:, 1]
+    rules = foreground.rules[is_level | ~is_text[y, x]]  # no tall l
     rules = rules[(np.abs(centres(rules) / tone.shape[::-1] - 0.5) < 0.5 - _EDGE).all(axis=1)]
     marked &= ~is_text
-    blots = Blots.of(marked)
+    components = ConnectedComponents.of(marked)
 
     boxes, kinds = [*rules], [GraphicKind.DRAWING] * len(rules)
-    for number in np.flatnonzero((blots.boxes[:, 2:] - blots.boxes[:, :2]).max(axis=1) > _SPECK).tolist():
-        window = window_of(box := blots.boxes[number] + (1, 1, -1, -1))
-        own = blots.numbers[window] == number + 1
-        is_faint = own.size and max(own.shape) < 12 * SCALE and ink.darkness[window].max() < ink.threshold
+    for number in np.flatnonzero((components.boxes[:, 2:] - components.boxes[:, :2]).max(axis=1) > _SPECK).tolist():
+        window = window_of(box := components.boxes[number] + (1, 1, -1, -1))
+        own = components.numbers[window] == number + 1
+        is_faint = own.size and max(own.shape) < 12 * SCALE and foreground.darkness[window].max() < foreground.threshold
         if own.size and not is_faint and not _is_border(box, own, tone.shape):
             boxes.append(box)
             kinds.append(

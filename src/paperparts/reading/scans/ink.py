@@ -1,4 +1,4 @@
-"""The ink on a picture of a page, as separate blots."""
+"""The ink on a picture of a page, as connected components."""
 
 from dataclasses import dataclass
 
@@ -17,36 +17,36 @@ _THRESHOLDS = (45, 110)  # of darkness, at least and at most
 
 
 @dataclass(frozen=True)
-class Blots:
-    """The connected parts of a mask."""
-
-    numbers: Ints  # of each pixel's blot, from 1
+class ConnectedComponents:
+    numbers: Ints  # of each pixel's component, from 1
     boxes: Floats
     pixels: Ints  # how many each has
 
     @classmethod
-    def of(cls, mask: np.ndarray) -> "Blots":
+    def of(cls, mask: np.ndarray) -> "ConnectedComponents":
         _, numbers, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
         return cls(numbers, np.hstack([stats[1:, :2], stats[1:, :2] + stats[1:, 2:4]]).astype(float), stats[1:, 4])
 
 
 @dataclass(frozen=True)
-class Ink:
+class Foreground:
     darkness: np.ndarray  # from 0 to 255, against the ground that it is printed on
     threshold: float  # of darkness
-    blots: Blots
+    components: ConnectedComponents
     rules: Floats  # thin straight strokes, also those of a grid
 
 
-def ink_of(pixels: np.ndarray) -> Ink:
+def foreground_of(pixels: np.ndarray) -> Foreground:
     grey = _with_light_grounds(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
     ground = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, np.ones((_THICKEST_STROKE,) * 2, np.uint8))
     darkness = cv2.divide(cv2.subtract(ground, grey), np.maximum(ground, _LEAST_CONTRAST), scale=255)
     # Otsu's own level breaks hairlines.
     threshold = float(np.clip(0.8 * cv2.threshold(darkness[::3], 0, 1, cv2.THRESH_OTSU)[0], *_THRESHOLDS))
-    blots = Blots.of(darkness > threshold)
-    rules, has_changed = _take_out_grids(darkness, blots)
-    return Ink(darkness, threshold, Blots.of(darkness > threshold) if has_changed else blots, rules)
+    components = ConnectedComponents.of(darkness > threshold)
+    rules, has_changed = _take_out_grids(darkness, components)
+    if has_changed:
+        components = ConnectedComponents.of(darkness > threshold)
+    return Foreground(darkness, threshold, components, rules)
 
 
 def window_of(box: Floats, margin: int = 0) -> tuple[slice, slice]:
@@ -54,35 +54,35 @@ def window_of(box: Floats, margin: int = 0) -> tuple[slice, slice]:
     return slice(max(y0 - margin, 0), y1 + margin), slice(max(x0 - margin, 0), x1 + margin)
 
 
-def _take_out_grids(darkness: np.ndarray, blots: Blots) -> tuple[Floats, bool]:
+def _take_out_grids(darkness: np.ndarray, components: ConnectedComponents) -> tuple[Floats, bool]:
     """The boxes of all rules. A table's own are wiped from `darkness`, which frees the letters that touch them."""
-    found, has_changed, sides = [np.zeros((0, 4))], False, blots.boxes[:, 2:] - blots.boxes[:, :2]
+    found, has_changed, sides = [np.zeros((0, 4))], False, components.boxes[:, 2:] - components.boxes[:, :2]
     longest = sides.max(axis=1)
     is_thin = (sides.min(axis=1) < _RULE_THICKNESS) & (longest >= _RULE_LENGTH)
-    is_frame = (longest > _GRID) & (blots.pixels < 0.4 * sides.prod(axis=1)) & ~is_thin
+    is_frame = (longest > _GRID) & (components.pixels < 0.4 * sides.prod(axis=1)) & ~is_thin
     for number in np.flatnonzero(is_frame).tolist():
-        window = window_of(box := blots.boxes[number])
-        own = (blots.numbers[window] == number + 1).view(np.uint8)
+        window = window_of(box := components.boxes[number])
+        own = (components.numbers[window] == number + 1).view(np.uint8)
         straight = [
             cv2.morphologyEx(own, cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=(0,))
             for shape in ((1, _RULE_LENGTH), (_RULE_LENGTH, 1))
         ]
         for axis, strokes in enumerate(straight):
-            boxes = Blots.of(strokes).boxes
+            boxes = ConnectedComponents.of(strokes).boxes
             found.append(boxes[boxes[:, 3 - axis] - boxes[:, 1 - axis] < _RULE_THICKNESS] + np.tile(box[:2], 2))
-        if np.count_nonzero(grid := straight[0] | straight[1]) > 0.5 * blots.pixels[number]:
-            rest = Blots.of(own > cv2.dilate(grid, _AROUND))  # the upright rules of a low row are short
+        if np.count_nonzero(grid := straight[0] | straight[1]) > 0.5 * components.pixels[number]:
+            rest = ConnectedComponents.of(own > cv2.dilate(grid, _AROUND))  # the upright rules of a low row are short
             grid |= np.append(False, rest.boxes[:, 2] - rest.boxes[:, 0] <= _RULE_THICKNESS / 2)[rest.numbers]
             darkness[window][cv2.dilate(grid, _AROUND) > 0], has_changed = 0, True
-    return np.concatenate([*found, blots.boxes[is_thin]]), has_changed
+    return np.concatenate([*found, components.boxes[is_thin]]), has_changed
 
 
 def _with_light_grounds(grey: np.ndarray) -> np.ndarray:
     """A dark band becomes paper, and whatever differs from it becomes ink."""
-    blots = Blots.of(grey[::2, ::2] < _DARK_GROUND)
-    width, height = 2 * (blots.boxes[:, 2:] - blots.boxes[:, :2]).T
-    bands = (height > 8 * SCALE) & (width > 25 * SCALE) & (4 * blots.pixels > 0.6 * width * height)
-    for box in 2 * blots.boxes[bands]:
+    components = ConnectedComponents.of(grey[::2, ::2] < _DARK_GROUND)
+    width, height = 2 * (components.boxes[:, 2:] - components.boxes[:, :2]).T
+    bands = (height > 8 * SCALE) & (width > 25 * SCALE) & (4 * components.pixels > 0.6 * width * height)
+    for box in 2 * components.boxes[bands]:
         patch = grey[window_of(box)]
         difference = np.abs(patch - (level := np.median(patch)))
         if np.median(difference) < 8:

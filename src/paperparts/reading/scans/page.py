@@ -18,18 +18,18 @@ from paperparts.reading.images import upright
 from paperparts.reading.lines import read_lines
 from paperparts.reading.scans.characters import characters_of
 from paperparts.reading.scans.drawings import read_drawings
-from paperparts.reading.scans.ink import SCALE, Ink, ink_of
+from paperparts.reading.scans.ink import SCALE, Foreground, foreground_of
 from paperparts.reading.scans.lettering import Lettering, as_glyphs, lettered
 from paperparts.reading.scans.readers import Reader, from_layer, recognised
-from paperparts.reading.scans.strips import are_alone, long_slopes, pieces_of, strips_of
+from paperparts.reading.scans.strips import are_alone, letter_runs, long_slopes, strips_of
 
 _SHORTEST_TEXT, _WORD = re.compile(r"\w\w"), re.compile(r"\w[\w.,]{2,}\w")
-_BLOTS_IN_NOISE, _WORDS_IN_NOISE = 4, 0.3  # for each character that was read; the share of those in words
+_COMPONENTS_IN_NOISE, _WORDS_IN_NOISE = 4, 0.3  # for each character that was read; the share of those in words
 _LEVEL = 0.1  # degrees
 _SURE, _LEGIBLE = 0.9, 0.6  # confidences: of a page's longest strips, and of any strip
 _SAMPLES, _SAMPLE_LENGTH = 3, 400  # strips, and pixels of each
-_PROSE = 150 * SCALE  # the length of a piece
-_SENTENCE = 25  # blots of a strip
+_PROSE = 150 * SCALE  # the length of a run
+_SENTENCE = 25  # components of a strip
 _LARGE = 20 * SCALE  # the height of a strip
 _MAX_STRIPS = 2500  # the longest; a photograph may have many times as many
 
@@ -47,28 +47,28 @@ class Scan:
         return np.asarray(upright(self.picture, self.quarter_turns, self.skew))
 
     @cached_property
-    def ink(self) -> Ink:
-        return ink_of(self.pixels)
+    def foreground(self) -> Foreground:
+        return foreground_of(self.pixels)
 
     @cached_property
-    def pieces(self) -> Ints:
-        return pieces_of(self.ink.blots.boxes)
+    def runs(self) -> Ints:
+        return letter_runs(self.foreground.components.boxes)
 
     @cached_property
     def strips(self) -> Ints:
-        return strips_of(self.ink.blots.boxes, self.pieces, self.ink.darkness)
+        return strips_of(self.foreground.components.boxes, self.runs, self.foreground.darkness)
 
     @property
     def prose_rows(self) -> int:
-        return int((long_slopes(self.ink.blots.boxes, self.pieces)[1] > _PROSE).sum())
+        return int((long_slopes(self.foreground.components.boxes, self.runs)[1] > _PROSE).sum())
 
     def levelled(self) -> "Scan":
-        """Pieces hold together at any slope. Strips are longer and so more exact, but only once they are near level."""
-        scan = self._turned_by(self.pieces)
+        """Runs hold together at any slope. Strips are longer and so more exact, but only once they are near level."""
+        scan = self._turned_by(self.runs)
         return scan._turned_by(scan.strips)
 
     def _turned_by(self, rows: Ints) -> "Scan":
-        slopes, lengths = long_slopes(self.ink.blots.boxes, rows)
+        slopes, lengths = long_slopes(self.foreground.components.boxes, rows)
         if len(slopes) < _SAMPLES or lengths.sum() < 2 * _PROSE:
             return self
         skew = -math.degrees(math.atan(np.quantile(slopes, 0.5, weights=lengths**2, method="inverted_cdf")))
@@ -77,12 +77,13 @@ class Scan:
 
     def with_level_rows(self) -> "Scan":
         """Turned by a quarter if its rows run up or down. It may then be on its head."""
-        sideways = self.ink.blots.boxes[:, [1, 0, 3, 2]]
-        across, down = long_slopes(self.ink.blots.boxes, self.pieces)[1], long_slopes(sideways, pieces_of(sideways))[1]
+        sideways = self.foreground.components.boxes[:, [1, 0, 3, 2]]
+        across = long_slopes(self.foreground.components.boxes, self.runs)[1]
+        down = long_slopes(sideways, letter_runs(sideways))[1]
         return (Scan(self.picture, 1) if down.sum() > 1.5 * across.sum() + _PROSE else self).levelled()
 
     def longest_strips(self, count: int) -> Floats:
-        boxes = _boxes_of(self.strips, self.ink.blots.boxes)
+        boxes = _boxes_of(self.strips, self.foreground.components.boxes)
         return boxes[np.argsort(boxes[:, 0] - boxes[:, 2])[:count]]
 
     def right_way_up(self) -> "Scan":
@@ -90,7 +91,7 @@ class Scan:
         boxes[:, 2] = np.minimum(boxes[:, 2], boxes[:, 0] + _SAMPLE_LENGTH)
 
         def confidence(turns: int) -> float:
-            darkness = self.ink.darkness
+            darkness = self.foreground.darkness
             spellings = recognised(np.rot90(darkness, turns), turned(boxes, turns, *darkness.shape[::-1]))
             return sum(each.confidence for each in spellings) / max(len(boxes), 1)
 
@@ -103,15 +104,15 @@ class Scan:
         return from_layer(layer.lines, lambda boxes: rotated(boxes * size[0] / layer.width, self.skew, *size))
 
     def content(self, reader: Reader, source: TextSource, zoom: float) -> PageContent:
-        ink, (height, width) = self.ink, self.ink.darkness.shape
-        boxes = ink.blots.boxes
+        foreground, (height, width) = self.foreground, self.foreground.darkness.shape
+        boxes = foreground.components.boxes
 
-        # Text that runs upwards, as at an axis, is looked for among the blots that no level row wants.
+        # Text that runs upwards, as at an axis, is looked for among the components that no level row wants.
         loose = np.flatnonzero(are_alone(self.strips, boxes))
-        sideways, darkness = turned(boxes[loose], 1, width, height), np.rot90(ink.darkness, -1)
-        strips = strips_of(sideways, pieces_of(sideways), darkness)
+        sideways, darkness = turned(boxes[loose], 1, width, height), np.rot90(foreground.darkness, -1)
+        strips = strips_of(sideways, letter_runs(sideways), darkness)
         strips[are_alone(strips, sideways)] = -1
-        upwards, taken, _ = _read(reader, darkness, ink.threshold, sideways, strips, is_turned=True)
+        upwards, taken, _ = _read(reader, darkness, foreground.threshold, sideways, strips, is_turned=True)
         for each in upwards:
             each.glyphs["direction"] = 1
             for field in ("ink", "cell", "origin"):
@@ -119,7 +120,9 @@ class Scan:
 
         strips = self.strips.copy()
         strips[loose[taken]] = -1
-        level, is_text, confidence = _read(reader, ink.darkness, ink.threshold, boxes, strips, is_turned=False)
+        level, is_text, confidence = _read(
+            reader, foreground.darkness, foreground.threshold, boxes, strips, is_turned=False
+        )
         text = np.vstack([_boxes_of(np.where(is_text, strips, -1), boxes), boxes[loose[taken]]])
 
         glyphs = as_glyphs(level + upwards)
@@ -128,23 +131,23 @@ class Scan:
         lines = read_lines(glyphs, 0, width / SCALE, height / SCALE)
         if not _is_writing(lines, len(boxes)):
             lines, text, source = [], text[:0], "none"
-        graphics, rules = read_drawings(self.pixels, ink, text)
+        graphics, rules = read_drawings(self.pixels, foreground, text)
         graphics, size = without_inline(graphics, lines), (width / SCALE, height / SCALE)
         return in_order(
             PageContent(*size, self.quarter_turns, source, lines, graphics, rules, self.skew, zoom, confidence)
         )
 
 
-def _is_writing(lines: list[Line], blots: int) -> bool:
+def _is_writing(lines: list[Line], components: int) -> bool:
     """In noise the recogniser is sure of a letter here and there, but of hardly any word."""
     text = " ".join(line.text for line in lines)
     in_words, characters = sum(map(len, _WORD.findall(text))), len(text) - text.count(" ")
-    is_noise = blots > _BLOTS_IN_NOISE * characters and in_words < _WORDS_IN_NOISE * characters
+    is_noise = components > _COMPONENTS_IN_NOISE * characters and in_words < _WORDS_IN_NOISE * characters
     return _SHORTEST_TEXT.search(text) is not None and not is_noise
 
 
 def _boxes_of(strips: Ints, boxes: Floats) -> Floats:
-    """Of the strips that have a blot, in the order of their numbers."""
+    """Of the strips that have a component, in the order of their numbers."""
     if not (inside := strips >= 0).any():
         return np.zeros((0, 4))
     return unions(boxes[inside], np.unique(strips[inside], return_inverse=True)[1])
@@ -162,8 +165,8 @@ def _fills(text: str, box: Floats) -> bool:
 def _read(
     reader: Reader, darkness: np.ndarray, threshold: float, boxes: Floats, strips: Ints, is_turned: bool
 ) -> tuple[list[Lettering], Mask, float]:
-    """The strips that are text, whether each blot is in one, and the reader's confidence in the long ones."""
-    around, (numbers, blots) = _boxes_of(strips, boxes), np.unique(strips[strips >= 0], return_counts=True)
+    """The strips that are text, whether each component is in one, and the reader's confidence in the long ones."""
+    around, (numbers, components) = _boxes_of(strips, boxes), np.unique(strips[strips >= 0], return_counts=True)
     longest = np.sort(np.argsort(around[:, 0] - around[:, 2], kind="stable")[:_MAX_STRIPS])
     read, confidences = {}, []
     for index, spelling in zip(longest, reader(darkness, around[longest], is_turned), strict=True):
@@ -171,6 +174,6 @@ def _read(
         is_text = spelling.confidence > (_SURE if is_turned else _LEGIBLE) and _fills(spelling.text, box)
         if is_text:
             read[int(numbers[index])] = lettered(characters_of(darkness, threshold, box, spelling))
-        if blots[index] > _SENTENCE and box[3] - box[1] < _LARGE:
+        if components[index] > _SENTENCE and box[3] - box[1] < _LARGE:
             confidences.append(spelling.confidence * is_text)
     return list(read.values()), np.isin(strips, list(read)), fmean([*confidences, 1, 1])

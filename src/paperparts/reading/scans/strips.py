@@ -1,4 +1,7 @@
-"""Blots to strips: stretches of one row that may be text. Distances are in heights of a blot or of a piece."""
+"""Connected components to runs of letters, and those to strips: stretches of one row that may be text.
+
+Distances are in heights of a component or of a run.
+"""
 
 import numpy as np
 
@@ -9,43 +12,43 @@ from paperparts.reading.scans.ink import SCALE, window_of
 _LETTER_HEIGHTS = (2 * SCALE, 48 * SCALE)  # pixels
 _MARK = 0.55  # of the usual letter's height: a dot, a comma or a dash
 _LETTER_GAP, _WIDEST_SPACE = 1.1, 2.0
-_UNEQUAL = 2.4  # the ratio of heights from which two blots are not of one row
+_UNEQUAL = 2.4  # the ratio of heights from which two components are not of one row
 _SAME_BASELINE = 0.2
-_LONG = 6  # heights; such a piece is certainly text, and shows its slope
+_LONG = 6  # heights; such a run is certainly text, and shows its slope
 
 
-def pieces_of(boxes: Floats) -> Ints:
-    """Number the runs of letters that stand side by side. Any other blot gets -1."""
+def letter_runs(boxes: Floats) -> Ints:
+    """Number the runs of letters that stand side by side. Any other component gets -1."""
     width, height = (boxes[:, 2:] - boxes[:, :2]).T
     sized = (height >= _LETTER_HEIGHTS[0]) & (height <= _LETTER_HEIGHTS[1]) & (width < 12 * height)
-    piece = np.full(len(boxes), -1)
+    run = np.full(len(boxes), -1)
     if sized.any():
         usual = np.median(height[sized])
         is_rule = (height > 3 * usual) & (width < 0.08 * height)
         letters = np.flatnonzero(sized & ~is_rule & (height >= min(_MARK * usual, 3 * SCALE)))
-        piece[letters] = components(len(letters), *_side_by_side(boxes[letters], _LETTER_GAP))
-    return piece
+        run[letters] = components(len(letters), *_side_by_side(boxes[letters], _LETTER_GAP))
+    return run
 
 
-def long_slopes(boxes: Floats, piece: Ints) -> tuple[Floats, Floats]:
-    """The slope and the length of each long piece."""
-    boxes, piece = boxes[piece >= 0], piece[piece >= 0]
-    if not len(piece):
+def long_slopes(boxes: Floats, run: Ints) -> tuple[Floats, Floats]:
+    """The slope and the length of each long run."""
+    boxes, run = boxes[run >= 0], run[run >= 0]
+    if not len(run):
         return np.zeros(0), np.zeros(0)
-    counts, around = np.bincount(piece), unions(boxes, piece)
-    x, y = (each - (np.bincount(piece, each) / counts)[piece] for each in centres(boxes).T)
+    counts, around = np.bincount(run), unions(boxes, run)
+    x, y = (each - (np.bincount(run, each) / counts)[run] for each in centres(boxes).T)
     lengths = around[:, 2] - around[:, 0]
-    long = (lengths > _LONG * group_medians(piece, boxes[:, 3] - boxes[:, 1])) & (counts > 5)
-    return np.bincount(piece, x * y)[long] / np.bincount(piece, x * x)[long], lengths[long]
+    long = (lengths > _LONG * group_medians(run, boxes[:, 3] - boxes[:, 1])) & (counts > 5)
+    return np.bincount(run, x * y)[long] / np.bincount(run, x * x)[long], lengths[long]
 
 
-def strips_of(boxes: Floats, piece: Ints, darkness: np.ndarray) -> Ints:
-    """Number the strips: pieces on one baseline, with their scripts and marks. Any other blot gets -1."""
-    piece = _in_single_rows(boxes, piece)
-    strip, letters = piece.copy(), piece >= 0
+def strips_of(boxes: Floats, run: Ints, darkness: np.ndarray) -> Ints:
+    """Number the strips: runs on one baseline, with their scripts and marks. Any other component gets -1."""
+    run = _in_single_rows(boxes, run)
+    strip, letters = run.copy(), run >= 0
     if not letters.any():
         return strip
-    around = unions(boxes[letters], piece[letters])
+    around = unions(boxes[letters], run[letters])
     baselines, heights = np.array([baseline_of(darkness, box) for box in around]), around[:, 3] - around[:, 1]
     left, right = _side_by_side(around, _WIDEST_SPACE)
     level = np.abs(baselines[left] - baselines[right]) < _SAME_BASELINE * np.maximum(heights[left], heights[right])
@@ -58,7 +61,7 @@ def strips_of(boxes: Floats, piece: Ints, darkness: np.ndarray) -> Ints:
     script, host = _held(around, around, 0.45)
     sizes = around[:, 2:] - around[:, :2]
     fits = (sizes[script] < sizes[host, 1:] * (4, 0.85)).all(axis=1)
-    strip[letters] = components(len(around), script[fits], host[fits])[row][piece[letters]]
+    strip[letters] = components(len(around), script[fits], host[fits])[row][run[letters]]
     letters = (strip := _in_single_rows(boxes, strip)) >= 0
 
     around, others = unions(boxes[letters], strip[letters]), np.flatnonzero(~letters)
@@ -79,7 +82,7 @@ def baseline_of(darkness: np.ndarray, box: Floats, depth: float = 0.45) -> float
 
 
 def are_alone(strip: Ints, boxes: Floats) -> Mask:
-    """The blots in no strip, or in one too short to say that its text is level."""
+    """The components in no strip, or in one too short to say that its text is level."""
     alone = strip < 0
     for members in split_by_group(strip):
         width, height = boxes[members, 2:].max(axis=0) - boxes[members, :2].min(axis=0)
@@ -106,9 +109,9 @@ def _in_single_rows(boxes: Floats, group: Ints) -> Ints:
     return group
 
 
-def _start_columns(pieces: Floats) -> Mask:
-    """Whether several other pieces start just above or below each one's start."""
-    corners, reach = pieces[:, :2], (pieces[:, 3:] - pieces[:, 1:2]) * (0.1, 6)
+def _start_columns(runs: Floats) -> Mask:
+    """Whether several other runs start just above or below each one's start."""
+    corners, reach = runs[:, :2], (runs[:, 3:] - runs[:, 1:2]) * (0.1, 6)
     return np.bincount(points_within(np.hstack([corners - reach, corners + reach]), corners)[0]) > 3
 
 

@@ -21,7 +21,7 @@ class _Conv(nn.Module):
         return functional.conv2d(maps, self.w, self.b, padding="same")
 
 
-class _Block(nn.Module):
+class _ResidualBlock(nn.Module):
     def __init__(self, inputs: int, width: int, kernels: tuple[int, ...]) -> None:
         super().__init__()
         self.id_path = nn.Identity() if inputs == width else _Conv(inputs, width, 1)
@@ -38,7 +38,7 @@ class _Block(nn.Module):
 def _half(first: _Conv, widths: list[int], kernels: tuple[int, ...], resize: nn.Module, outputs: int) -> nn.Sequential:
     layers, inputs = OrderedDict[str, nn.Module](input=first), len(first.w)
     for group, width in enumerate(widths, 1):
-        blocks = {"block_1": _Block(inputs, width, kernels), "block_2": _Block(width, width, kernels)}
+        blocks = {"block_1": _ResidualBlock(inputs, width, kernels), "block_2": _ResidualBlock(width, width, kernels)}
         layers[f"group_{group}"] = nn.Sequential(
             OrderedDict(blocks, resize=resize if group < len(widths) else nn.Identity())
         )

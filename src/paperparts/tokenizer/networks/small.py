@@ -9,7 +9,7 @@ from paperparts.tokenizer.architecture import Small
 _SMALLEST_NORM = 1e-2
 
 
-class _Block(nn.Module):
+class _ResidualBlock(nn.Module):
     """Two layers over two by two cells. Blocks take turns to look up and left, and down and right."""
 
     def __init__(self, shape: Small, depth: int) -> None:
@@ -34,7 +34,7 @@ class Encoder(nn.Module):
         super().__init__()
         self._factor = shape.factor
         self.conv_in = nn.Conv2d(3 * shape.factor**2 + shape.levels - 1, shape.width, 1)
-        self.blocks = nn.Sequential(*(_Block(shape, depth) for depth in range(shape.encoder_blocks)))
+        self.blocks = nn.Sequential(*(_ResidualBlock(shape, depth) for depth in range(shape.encoder_blocks)))
 
     def forward(self, pixels: Tensor, held: Tensor) -> Tensor:
         """It is told how many codes each cell holds, and so can keep part of a word in the cells around it."""
@@ -47,7 +47,7 @@ class Decoder(nn.Module):
     def __init__(self, shape: Small) -> None:
         super().__init__()
         self._factor = shape.factor
-        self.blocks = nn.Sequential(*(_Block(shape, depth) for depth in range(shape.decoder_blocks)))
+        self.blocks = nn.Sequential(*(_ResidualBlock(shape, depth) for depth in range(shape.decoder_blocks)))
         self.conv_out = nn.Conv2d(shape.width, 3 * shape.factor**2, 1)
 
     def forward(self, cells: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from paperparts.tokenizer.training.pictures import Picture
+from paperparts.tokenizer.training.pictures import TrainingImage
 
 _HEIGHTS = (4, 11)  # pixels, of a word's ink
 _GAPS = (1, 12)  # pixels, on average; a network learns to keep part of a word in the blank cells around it
@@ -15,7 +15,7 @@ _UPRIGHT = 0.1  # the chance that the words run upwards, as an axis's title does
 _TRIES = 60
 
 
-def collage(side: int, draw_picture: Callable[[], Picture], dice: Generator) -> tuple[Image.Image, np.ndarray]:
+def collage(side: int, draw_picture: Callable[[], TrainingImage], dice: Generator) -> tuple[Image.Image, np.ndarray]:
     """With the boxes of its words. Each row has the words of one picture, at one scale."""
     canvas, placed, top = Image.new("RGB", (side, side), "white"), [], -int(dice.integers(8))
     gap = dice.uniform(*_GAPS)
@@ -31,7 +31,7 @@ def collage(side: int, draw_picture: Callable[[], Picture], dice: Generator) -> 
     return canvas, boxes
 
 
-def _row(side: int, gap: float, picture: Picture, dice: Generator) -> list[tuple[int, Image.Image]]:
+def _row(side: int, gap: float, picture: TrainingImage, dice: Generator) -> list[tuple[int, Image.Image]]:
     if not len(boxes := picture.boxes):
         return []
     first, heights = int(dice.integers(len(boxes))), boxes[:, 3] - boxes[:, 1]

@@ -11,7 +11,7 @@ from torch import Tensor
 from paperparts.tokenizer.pixels import to_tensor
 from paperparts.tokenizer.training.augment import as_in_the_paper, painted, recoloured
 from paperparts.tokenizer.training.collage import collage
-from paperparts.tokenizer.training.pictures import Picture, Pictures
+from paperparts.tokenizer.training.pictures import TrainingImage, TrainingImages
 from paperparts.tokenizer.training.settings import TokenizerSettings
 
 _PAINTED, _ON_A_WORD = 0.05, 0.7  # shares of the crops
@@ -22,7 +22,7 @@ _LEGIBLE = 10  # pixels, of a word with its margins
 _FILTERS = (Image.Resampling.LANCZOS, Image.Resampling.LANCZOS, Image.Resampling.BICUBIC, Image.Resampling.HAMMING)
 
 
-class Batch(NamedTuple):
+class CropBatch(NamedTuple):
     pixels: Tensor  # (crops, 3, side, side), from -1 to 1
     text: Tensor  # (crops, 1, side, side): 1 in the box of a word, else 0
     words: Tensor  # (crops, 4): a box, twice as wide as high, on a word of each crop; the whole crop if it has none
@@ -30,13 +30,13 @@ class Batch(NamedTuple):
 
 
 class Crops:
-    def __init__(self, pictures: Pictures, settings: TokenizerSettings) -> None:
+    def __init__(self, pictures: TrainingImages, settings: TokenizerSettings) -> None:
         self._pictures, self._settings = pictures, settings
         # Each folder has an equal share, in which figures with many words come up more often.
         weights = np.sqrt(10 + pictures.word_counts)
         self._shares = np.cumsum(weights / np.bincount(pictures.sources, weights)[pictures.sources])
 
-    def __call__(self, step: int, part: slice) -> Batch:
+    def __call__(self, step: int, part: slice) -> CropBatch:
         batch = self._settings.batch
         draw = self._in_epochs if self._settings.sampling == "paper" else self._around_words
         images, boxes = zip(*map(draw, range(step * batch, (step + 1) * batch)[part]), strict=True)
@@ -48,7 +48,7 @@ class Crops:
             for x0, y0, x1, y1 in words.tolist():
                 mask[0, y0:y1, x0:x1] = 1
         strips = torch.tensor([_strip(words, side) for words in boxes])
-        return Batch(to_tensor(np.stack(images)), text, strips, torch.tensor(richness[part].tolist()))
+        return CropBatch(to_tensor(np.stack(images)), text, strips, torch.tensor(richness[part].tolist()))
 
     def _in_epochs(self, number: int) -> tuple[Image.Image, np.ndarray]:
         epoch, place = divmod(number, len(self._shares))
@@ -62,7 +62,7 @@ class Crops:
         if dice.random() < _PAINTED:
             return painted(side, dice), np.zeros((0, 4), int)
 
-        def draw_picture() -> Picture:
+        def draw_picture() -> TrainingImage:
             return self._pictures.load(int(np.searchsorted(self._shares, dice.uniform(0, self._shares[-1]))))
 
         if self._pictures.word_counts.any() and dice.random() < self._settings.collage_share:
@@ -76,7 +76,7 @@ class Crops:
                 break
         return recoloured(image, dice), words
 
-    def _cut(self, picture: Picture, dice: Generator, on_a_word: bool) -> tuple[Image.Image, np.ndarray]:
+    def _cut(self, picture: TrainingImage, dice: Generator, on_a_word: bool) -> tuple[Image.Image, np.ndarray]:
         """A crop, and the boxes of the words in it."""
         side, size = self._settings.crop, np.array(picture.image.size)
         scale = np.exp(dice.uniform(*np.log(self._settings.short_side))) / size.min()

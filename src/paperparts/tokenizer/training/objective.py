@@ -13,7 +13,7 @@ from paperparts.tokenizer.networks.autoencoder import Autoencoder, Reconstructio
 from paperparts.tokenizer.networks.quantisers import NO_CODE
 from paperparts.tokenizer.networks.sharing import needs_of, shared_out
 from paperparts.tokenizer.networks.vqgan import Discriminator
-from paperparts.tokenizer.training.crops import Batch
+from paperparts.tokenizer.training.crops import CropBatch
 from paperparts.tokenizer.training.settings import TokenizerSettings
 from paperparts.training.log import Log
 
@@ -33,7 +33,7 @@ class Objective:
         self._counts = torch.zeros(network.vocabulary, device=device)  # of each token since the last log
         self._latest = torch.empty(0), torch.empty(0)
 
-    def of_tokenizer(self, network: nn.Module, batch: Batch, step: int) -> dict[str, Tensor]:
+    def of_tokenizer(self, network: nn.Module, batch: CropBatch, step: int) -> dict[str, Tensor]:
         made: Reconstruction = network(batch.pixels, *self._held(batch))
         self._counts += made.tokens[made.tokens != NO_CODE].bincount(minlength=len(self._counts))
         self._latest = batch.pixels, made.pixels.detach()
@@ -54,7 +54,7 @@ class Objective:
             losses["gan"] = self._settings.w_gan * self._adaptive_weight(reconstruction, fooled) * fooled
         return losses | {"quantiser": made.quantiser_loss}
 
-    def of_discriminator(self, discriminator: nn.Module, batch: Batch, step: int) -> dict[str, Tensor]:
+    def of_discriminator(self, discriminator: nn.Module, batch: CropBatch, step: int) -> dict[str, Tensor]:
         with torch.no_grad():
             made = self._network(batch.pixels, *self._held(batch)).pixels
         real, fake = discriminator(batch.pixels, made)
@@ -73,13 +73,13 @@ class Objective:
             "perplexity": float(torch.special.entr(shares).sum().exp()),
         }
 
-    def _held(self, batch: Batch) -> list[Tensor]:
+    def _held(self, batch: CropBatch) -> list[Tensor]:
         if not isinstance(shape := self._network.shape, Small):
             return []
         needs = needs_of(batch.pixels, shape.factor)
         return [shared_out(needs, batch.richness * shape.rate * needs[0, 0].numel(), self._network.codes)]
 
-    def _pixel_loss(self, batch: Batch, made: Tensor) -> Tensor:
+    def _pixel_loss(self, batch: CropBatch, made: Tensor) -> Tensor:
         settings, error = self._settings, made - batch.pixels
         if settings.sampling == "words":
             error = error * ~((batch.pixels == 1) & (error > 0))  # whiter than white is white once it is saved

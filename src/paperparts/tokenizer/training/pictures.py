@@ -21,7 +21,7 @@ from paperparts.runs.pool import run_jobs
 _CACHE_BYTES = 4e9
 
 
-class _Entry(Struct, array_like=True):
+class _StoredImage(Struct, array_like=True):
     source: int  # the folder that it came from
     offset: int
     length: int
@@ -32,15 +32,15 @@ class _Entry(Struct, array_like=True):
 class _Index(Struct):
     data: tuple[str, ...]
     short_side: int
-    entries: list[_Entry]
+    entries: list[_StoredImage]
 
 
-class Picture(Struct, frozen=True):
+class TrainingImage(Struct, frozen=True):
     image: Image.Image
     boxes: np.ndarray  # of its words, (words, 4), in pixels
 
 
-class Pictures:
+class TrainingImages:
     def __init__(
         self, out: Path, data: tuple[str, ...], short_side: int, workers: int | None, progress: Progress
     ) -> None:
@@ -65,22 +65,26 @@ class Pictures:
         self.load = lru_cache(int(_CACHE_BYTES / mean_bytes))(partial(_load, self._path, self._entries))
 
 
-def _load(path: Path, entries: list[_Entry], index: int) -> Picture:
+def _load(path: Path, entries: list[_StoredImage], index: int) -> TrainingImage:
     with path.open("rb") as file:
         file.seek(entries[index].offset)
         image, boxes = msgspec.msgpack.decode(file.read(entries[index].length))
-    return Picture(read_picture(image), np.array(boxes).reshape(-1, 4))
+    return TrainingImage(read_picture(image), np.array(boxes).reshape(-1, 4))
 
 
-def _store(path: Path, data: tuple[str, ...], short_side: int, workers: int | None, progress: Progress) -> list[_Entry]:
-    entries: list[_Entry] = []
+def _store(
+    path: Path, data: tuple[str, ...], short_side: int, workers: int | None, progress: Progress
+) -> list[_StoredImage]:
+    entries: list[_StoredImage] = []
     with writing_whole(path) as file:
         for source, folder in enumerate(data):
             samples = read_dataset(folder, "train")
             for sample, outcome in run_jobs(partial(_shrunk, short_side), samples, workers, ordered=True):
                 if isinstance(outcome, Failure):
                     raise InputError(f"{folder}: {sample.row.id}: {outcome.reason}")
-                entries.append(_Entry(source, file.tell(), file.write(outcome[0]), outcome[1], len(sample.row.words)))
+                entries.append(
+                    _StoredImage(source, file.tell(), file.write(outcome[0]), outcome[1], len(sample.row.words))
+                )
                 progress(len(entries), None)
             if not entries or entries[-1].source != source:
                 raise InputError(f"{folder} holds no images to train on")

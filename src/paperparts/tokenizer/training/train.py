@@ -12,9 +12,9 @@ with needing_extra("models"):
 from paperparts.runs.jobs import Progress, no_progress
 from paperparts.tokenizer.architecture import Vqgan
 from paperparts.tokenizer.networks.autoencoder import Autoencoder
-from paperparts.tokenizer.training.crops import Batch, Crops
+from paperparts.tokenizer.training.crops import CropBatch, Crops
 from paperparts.tokenizer.training.objective import Objective
-from paperparts.tokenizer.training.pictures import Pictures
+from paperparts.tokenizer.training.pictures import TrainingImages
 from paperparts.tokenizer.training.settings import TokenizerSettings
 from paperparts.tokenizer.weight_files import Weights, read_weights, write_weights
 from paperparts.training.loop import Learner, Schedule, accelerator_here, fit
@@ -43,7 +43,7 @@ def train_tokenizer(
         if settings.start_from:
             _start_from(read_weights(settings.start_from), network, objective)
         claim(out, settings)
-        pictures = Pictures(out, settings.data, settings.short_side[1], workers, stage("Reading"))
+        pictures = TrainingImages(out, settings.data, settings.short_side[1], workers, stage("Reading"))
     fit(
         _learners(network, objective, settings),
         Crops(pictures, settings),
@@ -70,7 +70,7 @@ def _start_from(weights: Weights, network: Autoencoder, objective: Objective) ->
         load_strictly(objective.discriminator, weights.discriminator, weights.name)
 
 
-def _learners(network: Autoencoder, objective: Objective, settings: TokenizerSettings) -> list[Learner[Batch]]:
+def _learners(network: Autoencoder, objective: Objective, settings: TokenizerSettings) -> list[Learner[CropBatch]]:
     rate = settings.learning_rate
     if isinstance(settings.network, Vqgan):
         adam = torch.optim.Adam(network.parameters(), rate, _GAN_BETAS)

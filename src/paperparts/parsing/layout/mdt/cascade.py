@@ -11,7 +11,7 @@ from torchvision.ops import batched_nms, box_area, box_iou, clip_boxes_to_image,
 
 from paperparts.parsing.layout.mdt.architecture import Detector
 from paperparts.parsing.layout.mdt.backbones import STRIDES
-from paperparts.parsing.layout.mdt.pages import IGNORED, Boxes, Page
+from paperparts.parsing.layout.mdt.pages import IGNORED, Boxes, PageInput
 from paperparts.parsing.layout.mdt.text import BoxTexts
 
 _IOUS = (0.5, 0.6, 0.7)  # that a box needs with its label, at each stage
@@ -48,7 +48,7 @@ class Cascade(nn.Module):
         )
 
     def losses(
-        self, maps: list[Tensor], proposals: list[Tensor], pages: list[Page], truths: list[Boxes]
+        self, maps: list[Tensor], proposals: list[Tensor], pages: list[PageInput], truths: list[Boxes]
     ) -> dict[str, Tensor]:
         """Boxes are drawn once, and matched again at each stage."""
         drawn = [self._drawn(boxes, truth) for boxes, truth in zip(proposals, truths, strict=True)]
@@ -65,14 +65,14 @@ class Cascade(nn.Module):
             losses[f"boxes {number + 1}"] = (shifts[classes > 0] - wanted).abs().sum() / count
         return losses
 
-    def detect(self, maps: list[Tensor], proposals: list[Tensor], pages: list[Page]) -> list[Boxes]:
+    def detect(self, maps: list[Tensor], proposals: list[Tensor], pages: list[PageInput]) -> list[Boxes]:
         """The last stage's boxes, with the mean of all stages' scores."""
         _, _, logits, _, refined = zip(*self._run(maps, proposals, pages), strict=True)
         scores = torch.split(torch.stack(logits).softmax(dim=2).mean(dim=0), list(map(len, proposals)))
         return [_best(boxes, each[:, 1:]) for boxes, each in zip(refined[-1], scores, strict=True)]
 
     def _run(
-        self, maps: list[Tensor], boxes: list[Tensor], pages: list[Page]
+        self, maps: list[Tensor], boxes: list[Tensor], pages: list[PageInput]
     ) -> Iterator[tuple[Stage, list[Tensor], Tensor, Tensor, list[Tensor]]]:
         """Each stage with the boxes that it got, its logits and shifts, and the boxes that it hands on."""
         counts, maps = list(map(len, boxes)), [each.contiguous() for each in maps]  # or each pooling would copy them

@@ -18,7 +18,7 @@ from paperparts.core.geometry import as_boxes
 from paperparts.core.labels import Label
 from paperparts.core.page import Detection, PageContent
 from paperparts.parsing.layout.mdt.detections import detections_of
-from paperparts.parsing.layout.mdt.pages import Page, position_of, scale_for, stacked
+from paperparts.parsing.layout.mdt.pages import PageInput, position_of, scale_for, stacked
 from paperparts.reading.images import upright
 from paperparts.reading.paper import OpenPaper
 
@@ -40,7 +40,7 @@ class MdtModel:
         image = ImageOps.mirror(image) if page.is_mirrored else image
         words, boxes = page.words()
         word_boxes = torch.from_numpy(boxes * scale).float().to(self._device)
-        seen = Page((image.height, image.width), position_of(number, paper.page_count), words, word_boxes)
+        seen = PageInput((image.height, image.width), position_of(number, paper.page_count), words, word_boxes)
         (found,) = self._network.detect(stacked([image]).to(self._device), [seen])
         assert found.scores is not None
         columns = found.classes.tolist(), as_boxes(found.boxes.cpu().double().numpy() / scale), found.scores.tolist()

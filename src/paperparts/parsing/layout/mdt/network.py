@@ -13,7 +13,7 @@ from paperparts.core.errors import SetupError
 from paperparts.parsing.layout.mdt.architecture import Detector
 from paperparts.parsing.layout.mdt.backbones import Pyramid
 from paperparts.parsing.layout.mdt.cascade import Cascade
-from paperparts.parsing.layout.mdt.pages import Boxes, Page
+from paperparts.parsing.layout.mdt.pages import Boxes, PageInput
 from paperparts.weights.files import load_strictly, read_header, write_tensors
 from paperparts.weights.pickles import read_tensors
 
@@ -57,7 +57,7 @@ class Mdt(nn.Module):
         )
         self.cascade = Cascade(shape, len(classes))
 
-    def forward(self, pixels: Tensor, pages: list[Page], truths: list[Boxes]) -> dict[str, Tensor]:
+    def forward(self, pixels: Tensor, pages: list[PageInput], truths: list[Boxes]) -> dict[str, Tensor]:
         """The losses."""
         maps, proposals, losses = self._propose(
             pixels, pages, [{"boxes": each.boxes[each.classes > 0]} for each in truths]
@@ -66,12 +66,12 @@ class Mdt(nn.Module):
         return own | self.cascade.losses(maps, proposals, pages, truths)
 
     @torch.no_grad()
-    def detect(self, pixels: Tensor, pages: list[Page]) -> list[Boxes]:
+    def detect(self, pixels: Tensor, pages: list[PageInput]) -> list[Boxes]:
         maps, proposals, _ = self._propose(pixels, pages, None)
         return self.cascade.detect(maps, proposals, pages)
 
     def _propose(
-        self, pixels: Tensor, pages: list[Page], targets: list[dict[str, Tensor]] | None
+        self, pixels: Tensor, pages: list[PageInput], targets: list[dict[str, Tensor]] | None
     ) -> tuple[list[Tensor], list[Tensor], dict[str, Tensor]]:
         maps = self.pyramid(pixels)
         proposals, losses = self.proposer(

@@ -13,7 +13,7 @@ from paperparts.parsing.layout.mdt.backbones import STRIDES
 IGNORED = -1  # the class of an area that counts neither for nor against a box
 
 
-class Page(NamedTuple):
+class PageInput(NamedTuple):
     size: tuple[int, int]  # height and width in pixels, without padding
     position: float  # in its paper, from 0 to 1
     words: list[str]  # in reading order

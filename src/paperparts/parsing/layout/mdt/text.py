@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from paperparts.core.errors import SetupError
-from paperparts.parsing.layout.mdt.pages import Page
+from paperparts.parsing.layout.mdt.pages import PageInput
 
 _CACHED_TEXTS = 200_000  # 600 MB with SciBERT
 _BATCH = 64
@@ -29,7 +29,7 @@ class BoxTexts:
         self._max_tokens, self.width = max_tokens, int(self._encoder.config.hidden_size)
         self._cache: OrderedDict[str, Tensor] = OrderedDict()
 
-    def __call__(self, boxes: Tensor, page: Page) -> Tensor:
+    def __call__(self, boxes: Tensor, page: PageInput) -> Tensor:
         """(boxes, width); zeros for a box without words."""
         texts = texts_in(boxes, page, self._max_tokens)
         new = sorted({text for text in texts if text and text not in self._cache}, key=lambda text: (len(text), text))
@@ -55,7 +55,7 @@ class BoxTexts:
         return [state.clone() for state in states[:, 0].float().cpu()]
 
 
-def texts_in(boxes: Tensor, page: Page, max_words: int) -> list[str]:
+def texts_in(boxes: Tensor, page: PageInput, max_words: int) -> list[str]:
     """A word is in the box that holds its middle."""
     middles = (page.word_boxes[:, :2] + page.word_boxes[:, 2:]) / 2
     inside = ((boxes[:, None, :2] <= middles) & (middles <= boxes[:, None, 2:])).all(dim=2)

@@ -12,35 +12,35 @@ from torch import Tensor
 from paperparts.core.errors import InputError
 from paperparts.core.geometry import Box, as_array
 from paperparts.core.labels import IGNORE
-from paperparts.parsing.layout.mdt.pages import IGNORED, Boxes, Page, position_of, scale_for, stacked
+from paperparts.parsing.layout.mdt.pages import IGNORED, Boxes, PageInput, position_of, scale_for, stacked
 from paperparts.parsing.training.mdt.settings import MdtSettings
 from paperparts.parsing.training.mdt.sheets import Sheet
 
 _CROP_SIDES, _CROPPED_FROM = (384, 600), (400, 500, 600)  # pixels; the second are short sides of the page
 
 
-class Batch(NamedTuple):
+class PageBatch(NamedTuple):
     pixels: Tensor
-    pages: list[Page]
+    pages: list[PageInput]
     truths: list[Boxes]
 
 
-class Batches:
+class PageSampler:
     def __init__(self, sheets: list[Sheet], classes: list[str], settings: MdtSettings, words: Path) -> None:
         self._sheets, self._settings, self._words = sheets, settings, words
         self._numbers = {name: number for number, name in enumerate(classes, 1)} | {IGNORE: IGNORED}
 
-    def __call__(self, step: int, part: slice) -> Batch:
+    def __call__(self, step: int, part: slice) -> PageBatch:
         batch = self._settings.batch
         images, pages, truths = zip(*map(self._example, range(step * batch, (step + 1) * batch)[part]), strict=True)
-        return Batch(stacked(list(images)), list(pages), list(truths))
+        return PageBatch(stacked(list(images)), list(pages), list(truths))
 
     def sheets_in_use(self) -> list[Sheet]:
         """In the files' order. A short run sees only some."""
         first = _order(self._settings.seed, 0, len(self._sheets))[: self._settings.steps * self._settings.batch]
         return [self._sheets[index] for index in np.sort(first)]
 
-    def _example(self, number: int) -> tuple[Image.Image, Page, Boxes]:
+    def _example(self, number: int) -> tuple[Image.Image, PageInput, Boxes]:
         settings, (epoch, place) = self._settings, divmod(number, len(self._sheets))
         sheet = self._sheets[_order(settings.seed, epoch, len(self._sheets))[place]]
         dice = np.random.default_rng([settings.seed, 0, number])
@@ -69,7 +69,7 @@ class Batches:
             ).float()
 
         words = sheet.words(self._words) if settings.network.text else []
-        page = Page(
+        page = PageInput(
             (height, width),
             position_of(sheet.page, sheet.page_count),
             [text for text, _ in words],

@@ -11,7 +11,7 @@ with needing_extra("models"):
 
     from paperparts.parsing.layout.mdt.network import Mdt, start_from, write_detector
 
-from paperparts.parsing.training.mdt.batches import Batch, Batches
+from paperparts.parsing.training.mdt.batches import PageBatch, PageSampler
 from paperparts.parsing.training.mdt.settings import MdtSettings
 from paperparts.parsing.training.mdt.sheets import read_sheets, store_words
 from paperparts.runs.jobs import Progress, no_progress
@@ -36,7 +36,7 @@ def train_mdt(
     classes = list(dict.fromkeys(label for labels, _ in sets for label in labels))
     if not classes or not (sheets := [sheet for _, each in sets for sheet in each]):
         raise InputError("give a COCO file of labelled pages with --data, such as the train.json that `synth` writes")
-    batches = Batches(sheets, classes, settings, out / "words")
+    batches = PageSampler(sheets, classes, settings, out / "words")
     with accelerator.main_process_first():  # it downloads and prepares for all
         torch.manual_seed(settings.seed)
         network = Mdt(settings.network, classes)
@@ -54,6 +54,6 @@ def train_mdt(
     return out / "mdt.safetensors"
 
 
-def _losses(network: nn.Module, batch: Batch, step: int) -> dict[str, Tensor]:
+def _losses(network: nn.Module, batch: PageBatch, step: int) -> dict[str, Tensor]:
     losses: dict[str, Tensor] = network(*batch)
     return losses

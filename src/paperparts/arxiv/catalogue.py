@@ -16,7 +16,7 @@ _LIFETIME = 7 * 86400  # seconds without a change; after that, newer versions ar
 _PREFIX = ".listing-"
 
 
-class Listing:
+class Catalogue:
     def __init__(self, out: Path, request: object) -> None:
         for other in out.glob(f"{_PREFIX}*"):
             if time.time() - other.stat().st_mtime > _LIFETIME:
