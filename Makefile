@@ -4,10 +4,9 @@ TEX_PACKAGES := lmodern texlive-fonts-recommended texlive-latex-extra texlive-la
 	texlive-plain-generic texlive-publishers texlive-science
 # One file from each of those packages.
 TEX_FILES := lmodern.sty ptmr8t.tfm lineno.sty booktabs.sty epsf.sty IEEEtran.cls algorithm2e.sty
-# Pinned as a pair, since each torchvision works with one torch only.
-TORCH := torch==2.14.1 torchvision==0.29.1
+LOCK := requirements-dev.txt
 
-.PHONY: demo glyphs schema test tex tokenizers weights wheel words
+.PHONY: demo glyphs hooks lock schema test tex tokenizers weights wheel words
 
 demo: .venv/default
 	$(BIN)/paperparts parse examples/paper.pdf --out out
@@ -18,7 +17,7 @@ test: .venv/dev tex wheel
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # As a stranger has it: in a new environment outside the checkout, with no extra.
 wheel: .venv/default
@@ -26,6 +25,15 @@ wheel: .venv/default
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$tmp" . && $(PYTHON) -m venv "$$tmp/env" && \
 	"$$tmp/env/bin/pip" install --quiet --no-compile "$$tmp"/*.whl && \
 	cp examples/paper.pdf tests/installed.py "$$tmp" && (cd "$$tmp" && env/bin/python installed.py)
+
+hooks: .venv/dev
+	$(BIN)/pre-commit install
+
+# For every system and supported Python. It keeps the versions that it can; UPGRADE=--upgrade renews them all.
+lock: .venv/default
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make lock" --output-file $(LOCK) $(UPGRADE)
 
 schema: .venv/default
 	$(BIN)/python -c "import json, msgspec, paperparts; \
@@ -73,6 +81,7 @@ tex:
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/dev: .venv/default
-	$(BIN)/pip install --quiet --editable ".[data,models,ray,dev]" $(TORCH)
-	touch $@
+.venv/dev: pyproject.toml $(LOCK)
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement $(LOCK) --editable ".[data,models,ray,dev]"
+	touch .venv/default $@

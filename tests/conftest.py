@@ -1,14 +1,21 @@
 import hashlib
+import os
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 import paperparts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+IN_PARALLEL = "PYTEST_XDIST_WORKER" in os.environ
+if IN_PARALLEL:  # each core has its own pytest, so more threads would only spin
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")
@@ -23,9 +30,12 @@ def example_document(example):
 
 @pytest.fixture(scope="session")
 def synthetic(tmp_path_factory):
-    """Ten papers of a seed that the shipped model never saw."""
-    folder = tmp_path_factory.mktemp("synthetic")
-    paperparts.synthesize(folder, 10, paperparts.SynthSettings(seed=9001, dpi=100))
+    """Ten papers of a seed that the shipped model never saw. Parallel tests share them, so change none."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if IN_PARALLEL else base) / "synthetic"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            paperparts.synthesize(folder, 10, paperparts.SynthSettings(seed=9001, dpi=100))
     return folder
 
 
