@@ -3,18 +3,19 @@
 DATA holds train/, test/, pdffigures/ and docbank/. With WEIGHTS, those are scored in place of the shipped ones.
 """
 
+import gzip
 import json
 import re
 import sys
 import tempfile
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 from statistics import mean
 
 from harness import PEERS, measure, peer_command, print_table
 from shuffle import shuffled_copy
-from words import docbank_f1
 
 import paperparts
 from paperparts.core.document import Region
@@ -36,8 +37,20 @@ PEER_LABELS = {
     "footnote": "Footnote",
     "reference": "Citation",
 }
+DOCBANK_LABELS = {
+    **dict.fromkeys(("title", "section"), "Title"),
+    **dict.fromkeys(("paragraph", "abstract"), "Text"),
+    "author": "Author",
+    "list": "List",
+    "table": "Table",
+    "caption": "Caption",
+    "equation": "Formula",
+    "footer": "Footnote",
+    "reference": "Citation",
+}
 
 Predictor = Callable[[Path], list[Prediction]]
+Confusion = Counter[tuple[str, str | None]]  # words, by their label and the predicted one
 
 
 def ours(model: Path | None, path: Path) -> list[Prediction]:
@@ -78,6 +91,34 @@ def scores(labels: Path, predict: Predictor, keep: Callable[[str], object] = boo
     )
 
 
+def docbank_counts(folder: Path, regions_of: Callable[[Path, int], list[Region]]) -> dict[str, Confusion]:
+    """By paper. A word takes the label of the smallest region that holds its centre."""
+    papers = defaultdict(Counter)
+    with gzip.open(folder / "words.jsonl.gz", "rt") as file:
+        for page in map(json.loads, file):
+            regions = sorted(regions_of(folder / page["pdf"], page["page"]), key=lambda region: region.box.area)
+            areas = [(region.label, region.box.grown(1)) for region in regions]
+            for x0, y0, x1, y1, label, _ in page["words"]:
+                if label in DOCBANK_LABELS:
+                    x, y = (x0 + x1) / 2, (y0 + y1) / 2
+                    found = next((name for name, box in areas if box.x0 <= x <= box.x1 and box.y0 <= y <= box.y1), None)
+                    papers[Path(page["pdf"]).stem][DOCBANK_LABELS[label], found] += 1
+    return papers
+
+
+def word_f1(papers: Iterable[Confusion]) -> dict[str, float]:
+    """By class. A paper counts for a class only if DocBank gives that class to some word of it."""
+    right, labelled, predicted = Counter(), Counter(), Counter()
+    for confusion in papers:
+        present = {truth for truth, _ in confusion}
+        for (truth, found), count in confusion.items():
+            labelled[truth] += count
+            right[truth] += count * (truth == found)
+            predicted[found] += count * (found in present)
+    classes = [label for label in dict.fromkeys(DOCBANK_LABELS.values()) if labelled[label]]
+    return {label: 2 * right[label] / (labelled[label] + predicted[label]) for label in classes}
+
+
 def validation_set(data: Path, scratch: Path) -> Path:
     """Our labels for pages of DATA/train, on which models are chosen."""
     labels = json.loads(Path(__file__).with_name("validation.json").read_text())
@@ -97,12 +138,13 @@ def main(data: Path, weights: list[Path]) -> None:
         shuffled = shuffled_copy(test, Path(scratch))
         in_any_order = [scores(shuffled, predict).map for predict in tools.values()]
         validation = [scores(validation_set(data, Path(scratch)), predict).map for predict in tools.values()]
-        for name in () if weights else PEERS:
-            measure(peer_command(name, Path(scratch, name), pdfs))
-            tools[name] = cache(partial(peer, Path(scratch, name)))
+        if not weights:
+            for name in PEERS:
+                measure(peer_command(name, Path(scratch, name), pdfs))
+                tools[name] = cache(partial(peer, Path(scratch, name)))
         on_test = [scores(test, predict) for predict in tools.values()]
         on_words = [
-            docbank_f1(data / "docbank", lambda path, p=predict: [page.regions for page in p(path)])
+            word_f1(docbank_counts(data / "docbank", lambda path, page, p=predict: p(path)[page].regions).values())
             for predict in tools.values()
         ]
         rows = {

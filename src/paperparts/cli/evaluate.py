@@ -9,7 +9,9 @@ from rich.markup import escape
 from rich.table import Column, Table
 
 from paperparts.cli.console import progress_bars, report_failures
+from paperparts.core.errors import InputError
 from paperparts.core.files import write_whole
+from paperparts.parsing.evaluation.content.evaluate import MEASURES, evaluate_content
 from paperparts.parsing.evaluation.layout import FLOAT_IOU, evaluate_layout
 from paperparts.tokenizer.evaluation.settings import DEFAULT_MODELS, ScoreSettings
 from paperparts.tokenizer.training.settings import PATHS, PRESETS
@@ -42,11 +44,53 @@ def layout(labels: Path, /, *, model: Path | None = None, out: Path | None = Non
     floats = scores.floats
     print(f"Figures and tables with their captions, at IoU {FLOAT_IOU}: {floats.right} of {floats.labelled}")
     print(f"precision {floats.precision:.3f}, recall {floats.recall:.3f}, F1 {floats.f1:.3f}")
+    _finish(scores, scores.failed, out)
+
+
+@app.command
+def content(
+    articles: Path,
+    /,
+    *,
+    model: Path | None = None,
+    parsed: Path | None = None,
+    misses: str | None = None,
+    out: Path | None = None,
+    workers: int | None = None,
+) -> None:
+    """Score text, tables, metadata and references against publishers' XML.
+
+    Example: `paperparts evaluate content articles/ --out scores.json`
+
+    Args:
+        articles: A folder with each paper as NAME.pdf, and its JATS as NAME.xml.
+        model: Weights from `train lines` or `train mdt`, in place of the shipped ones.
+        parsed: A folder that `parse` wrote, to score in place of parsing again.
+        misses: A measure, such as "table cells". Lists the papers that fall short in it, the worst first.
+        out: A file for the scores as JSON, paper by paper.
+        workers: Processes. By default, one for each core.
+    """
+    if misses is not None and misses not in MEASURES:
+        raise InputError(f"no measure '{misses}': choose from {', '.join(MEASURES)}")
+    with progress_bars() as bar:
+        scores = evaluate_content(articles, model=model, parsed=parsed, workers=workers, progress=bar("Scoring"))
+    table = Table("Measure", Column("Papers", justify="right"), Column("Mean", justify="right"))
+    for name, measure in scores.measures.items():
+        table.add_row(name, str(len(measure.papers)), f"{measure.mean:.3f}")
+    Console().print(table)
+    if misses in scores.measures:
+        for name, score in sorted(scores.measures[misses].papers.items(), key=lambda paper: paper[1].value):
+            if score.value < 1:
+                print(f"{score.value:.2f} {name!r}: {score.detail!r}")
+    _finish(scores, scores.failed, out)
+
+
+def _finish(scores: msgspec.Struct, failed: dict[str, str], out: Path | None) -> None:
     if out:
         out.parent.mkdir(parents=True, exist_ok=True)
         write_whole(out, msgspec.json.format(msgspec.json.encode(scores)) + b"\n")
-    if scores.failed:
-        sys.exit("\n".join(f"counted as missed: {path}: {reason}" for path, reason in scores.failed.items()))
+    if failed:
+        sys.exit("\n".join(f"counted as missed: {path}: {reason}" for path, reason in failed.items()))
 
 
 @app.command
