@@ -1,35 +1,20 @@
-"""Two measures over words: none lost or doubled, and the label of each on DocBank. words.py DATA"""
+"""Whether any word is lost or doubled. words.py DATA"""
 
-import gzip
-import json
 import re
 import sys
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import Counter
 from pathlib import Path
 
 import pypdfium2
 from harness import print_table
 
 import paperparts
-from paperparts.core.document import Document, Region
+from paperparts.core.document import Document
 from paperparts.core.geometry import Box, as_boxes
 from paperparts.formats.coco import read_labelled_papers
 from paperparts.reading.inputs import read_pages
 from paperparts.reading.pdf import Pdf
-
-DOCBANK_LABELS = {
-    **dict.fromkeys(("title", "section"), "Title"),
-    **dict.fromkeys(("paragraph", "abstract"), "Text"),
-    "author": "Author",
-    "list": "List",
-    "table": "Table",
-    "caption": "Caption",
-    "equation": "Formula",
-    "footer": "Footnote",
-    "reference": "Citation",
-}
 
 
 def words_of(text: str) -> Counter[str]:
@@ -86,37 +71,6 @@ def conservation(labels: Path) -> list[list[object]]:
         ["The same for PDFium's raw text, which has hidden text too", total, f"{once / total:.3%}"],
         ["Words in labelled boxes that were taken for furniture", boxed, f"{mistaken / boxed:.2%}"],
     ]
-
-
-def docbank_f1(folder: Path, regions_of: Callable[[Path], list[list[Region]]]) -> dict[str, float]:
-    """A word takes the label of the smallest region that holds its centre.
-
-    A paper counts for a class only if DocBank gives that class to some word of it.
-    """
-    papers = defaultdict(list)
-    with gzip.open(folder / "words.jsonl.gz", "rt") as file:
-        for page in map(json.loads, file):
-            papers[page["pdf"]].append(page)
-    right, labelled, predicted = Counter(), Counter(), Counter()
-    for name, pages in papers.items():
-        regions, pairs = regions_of(folder / name), Counter()
-        for page in pages:
-            candidates = sorted(regions[page["page"]], key=lambda region: region.box.area)
-            for *box, label, _ in page["words"]:
-                if label in DOCBANK_LABELS:
-                    pairs[
-                        DOCBANK_LABELS[label],
-                        next((r.label for r in candidates if _holds(r.box.grown(1), Box(*box))), None),
-                    ] += 1
-        present = {truth for truth, _ in pairs}
-        for (truth, guess), count in pairs.items():
-            labelled[truth] += count
-            right[truth] += count * (truth == guess)
-            predicted[guess] += count * (guess in present)
-    return {
-        label: 2 * right[label] / (labelled[label] + predicted[label])
-        for label in dict.fromkeys(DOCBANK_LABELS.values())
-    }
 
 
 def _holds(outer: Box, inner: Box) -> bool:

@@ -46,7 +46,7 @@ def test_every_command_in_the_manual_is_understood():
     "name",
     "parse,synth,fetch,dataset,encode,decode,train,train lines,train glyphs,train words,"
     "train mdt,train tokenizer,"
-    "evaluate,evaluate layout,evaluate tokenizer".split(","),
+    "evaluate,evaluate layout,evaluate content,evaluate tokenizer".split(","),
 )
 def test_each_help_has_an_example_that_is_understood(name, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")

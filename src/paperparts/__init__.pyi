@@ -25,6 +25,7 @@ from .generator.dataset import synthesize as synthesize
 from .generator.settings import SynthSettings as SynthSettings
 from .parsing.batch.parse_many import parse_many as parse_many
 from .parsing.batch.status import Status as Status
+from .parsing.evaluation.content.evaluate import evaluate_content as evaluate_content
 from .parsing.evaluation.layout import evaluate_layout as evaluate_layout
 from .parsing.outputs.save import save as save
 from .parsing.parser import Parser as Parser

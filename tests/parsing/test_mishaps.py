@@ -16,7 +16,7 @@ from paperparts.core.document import PageBox
 from paperparts.core.errors import SetupError
 from paperparts.core.geometry import Box
 from paperparts.figure_datasets.duplicates import Fingerprint
-from paperparts.figure_datasets.storage.rows import Label
+from paperparts.figure_datasets.storage.rows import FigureWord
 from paperparts.formats.coco import read_labelled_images
 from paperparts.reading import ocr
 from paperparts.reading.pdf import Pdf
@@ -27,7 +27,7 @@ def test_diagrams_that_differ_in_one_number_are_no_duplicates(source):
     def fingerprint(number, dpi=100):
         labels = ["Input", "Encoder", "with", number, "layers", "and", "a", "linear", "head", "Output"]
         with Pdf(build(rectangle(80, 80, 400, 200) + rule(80, 260, 400, 260) + text(90, 240, " ".join(labels)))) as pdf:
-            return Fingerprint.of(pdf.render(0, dpi), [Label(word, (0, 0, 1, 1), source, 1.0) for word in labels])
+            return Fingerprint.of(pdf.render(0, dpi), [FigureWord(word, (0, 0, 1, 1), source, 1.0) for word in labels])
 
     assert fingerprint("12").matches(fingerprint("12")) and not fingerprint("12").matches(fingerprint("24"))
 

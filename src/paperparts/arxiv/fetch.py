@@ -38,7 +38,6 @@ _TOO_MANY = (
     "or its bulk files on Amazon S3: https://info.arxiv.org/help/bulk_data.html"
 )
 PdfHost = Literal["both", "bucket", "export"]
-Source = PdfHost
 
 
 def fetch(

@@ -19,7 +19,7 @@ _COMMANDS = {
     "encode": ("encode", "Turn images into tokens.", "figure.png --out tokens/"),
     "decode": ("decode", "Turn tokens back into images.", "tokens/figure.npz --out images/"),
     "train": ("app", "Train a model.", "lines --out run/"),
-    "evaluate": ("app", "Score a layout model or a tokenizer.", "layout synthetic/test.json"),
+    "evaluate": ("app", "Score layout, contents or a tokenizer.", "layout synthetic/test.json"),
 }
 _INTERRUPTED = 130
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from paperparts.arxiv.fetch import DEFAULT_CONNECTIONS, FAILED_FILE, Source
+from paperparts.arxiv.fetch import DEFAULT_CONNECTIONS, FAILED_FILE, PdfHost
 from paperparts.arxiv.fetch import fetch as fetch_papers
 from paperparts.arxiv.http import Servers
 from paperparts.arxiv.selection import PRESETS, Selection
@@ -21,7 +21,7 @@ def fetch(
     selection: Annotated[Selection, Parameter(name="*", consume_multiple=True)] = _EVERYTHING,
     snapshot: Path | None = None,
     limit: int | None = None,
-    source: Source = "both",
+    source: PdfHost = "both",
     connections: int = DEFAULT_CONNECTIONS,
     servers: Servers = _ARXIV,
 ) -> None:

@@ -20,9 +20,6 @@ class FigureWord(Struct, frozen=True):
     confidence: float = 1.0
 
 
-Label = FigureWord
-
-
 class FigureRecord(Struct, frozen=True, kw_only=True):
     id: str  # unique, and safe as a file name
     paper: str = ""  # the same for all versions of a paper
