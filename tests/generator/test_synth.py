@@ -15,7 +15,7 @@ from paperparts.core.errors import InputError
 from paperparts.core.geometry import Box
 from paperparts.formats.coco import read_labelled_papers
 from paperparts.generator.generate import generate_paper, source_of, template_of
-from paperparts.generator.labels import FlawError, read_labels
+from paperparts.generator.labels import FlawError, read_drawn, read_labels
 from paperparts.generator.latex import compile_pdf
 from paperparts.generator.material import Material, find_cutouts
 from paperparts.generator.typeset import TEMPLATES
@@ -79,7 +79,7 @@ def test_pdfs_say_they_are_synthetic_and_keep_no_labels(synthetic):
     path = synthetic / "pdfs" / "000000.pdf"
     assert b"Synthetic paper" in path.read_bytes()
     with Pdf(path) as pdf:
-        assert {ink.tag for page in range(pdf.page_count) for ink in pdf.marked_ink(page)} == {""}
+        assert {each.tag for page in range(pdf.page_count) for each in pdf.marked_ink(page)} == {""}
 
 
 def test_workers_and_interruptions_do_not_change_the_data(tmp_path):
@@ -139,7 +139,7 @@ def test_the_checks_catch_a_flawed_paper(old, new, flaw, formats):
         Pdf(compile_pdf(source.preamble, source.document.replace(old, new), source.files, formats)) as pdf,
         pytest.raises(FlawError, match=flaw),
     ):
-        read_labels(pdf, source.parts)
+        read_labels(pdf, read_drawn(pdf, source.tagged))
 
 
 USER_TEMPLATE = r"""<% extends "parts/base.tex" %>

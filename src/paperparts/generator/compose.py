@@ -4,30 +4,34 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec.structs import replace
+
+from paperparts.core.record import Name, Reference
+from paperparts.generator.content import (
+    Affiliation,
+    Artwork,
+    Author,
+    BodyElement,
+    CitedWork,
+    CodeListing,
+    Content,
+    Float,
+    FloatKind,
+    FloatPair,
+    Formula,
+    Heading,
+    Items,
+    Paragraph,
+    Tabular,
+)
 from paperparts.generator.dice import Dice
 from paperparts.generator.grammar import Grammar, Speaker
 from paperparts.generator.material import Material
-from paperparts.generator.paper import (
-    Affiliation,
-    Author,
-    Element,
-    Float,
-    FloatPair,
-    Formula,
-    Grid,
-    Heading,
-    Items,
-    Listing,
-    Paper,
-    Paragraph,
-    Picture,
-    Reference,
-)
-from paperparts.generator.text import Cite, Math, Mention, Note, Piece, Styled, Text
+from paperparts.generator.text import Cite, CrossReference, Inline, Math, Note, Styled, Text
 from paperparts.generator.visuals.figures import make_figure
 from paperparts.generator.visuals.formulas import display_rows, inline_formula
 from paperparts.generator.visuals.listings import make_listing
-from paperparts.generator.visuals.tables import make_grid
+from paperparts.generator.visuals.tables import make_table
 
 # Each part of a paper, with the chance that it is there and how much mathematics it has.
 _PARTS = {
@@ -40,7 +44,8 @@ _PARTS = {
     "discussion": (0.5, 0.2),
     "conclusion": (0.9, 0.0),
 }
-FloatKind = Literal["figure", "table"]
+_KINDS_OF_WORK: tuple[Literal["article", "proceedings", "book"], ...] = (*("article",) * 3, "proceedings", "book")
+_WIDE_CUTOUT = 300  # points
 
 
 class Composer:
@@ -55,7 +60,7 @@ class Composer:
         }
         self._reference_count = dice.pick(dice.randint(6, 25), dice.randint(15, 45))
         self._raster_share, self._lead_share = dice.pick(0.0, 0.2, 0.5, 1.0), dice.pick(0.0, 0.0, 0.1, 0.4)
-        self._files: dict[str, bytes] = {}
+        self.files: dict[str, bytes] = {}
         self._theorems = 0
         self.speaker = Speaker(
             grammar,
@@ -63,13 +68,13 @@ class Composer:
             {
                 "cite": lambda: self._cite(dice.pick(1, 1, 1, 2, 3), names_author=False),
                 "cite_author": lambda: self._cite(1, names_author=True),
-                "figure": lambda: Mention("figure", dice.randint(1, self._float_counts["figure"])),
-                "table": lambda: Mention("table", dice.randint(1, self._float_counts["table"])),
+                "figure": lambda: CrossReference("figure", dice.randint(1, self._float_counts["figure"])),
+                "table": lambda: CrossReference("table", dice.randint(1, self._float_counts["table"])),
                 "math": lambda: Math(inline_formula(dice)),
             },
         )
 
-    def paper(self) -> Paper:
+    def paper(self) -> Content:
         dice, say = self._dice, self.speaker.say
         authors = dice.pick(1, 2, 2, 3, 3, 4, 4, 5, 6, 8, dice.randint(7, 22))
         places = dice.randint(1, min(authors, 3 + authors // 2, 9))
@@ -80,15 +85,15 @@ class Composer:
         floats = self._floats()
         late = dice.randint(0, len(floats) // 2) if appendix else 0
         statement_headings = dict.fromkeys(say("statement_heading") for _ in range(dice.pick(0, 1, 1, 2, 5)))
-        return Paper(
+        return Content(
             title=say("title").capitalised(),
-            authors=tuple(
-                Author(say("name"), say("email"), n if n < places else dice.randrange(places)) for n in range(authors)
-            ),
+            subtitle=say("subtitle").capitalised() if dice.chance(0.1) else Text(),
+            authors=tuple(self._author(number, places) for number in range(authors)),
             affiliations=tuple(
                 Affiliation(say("department"), say("institution"), say("address")) for _ in range(places)
             ),
-            abstract=self._abstract(),
+            abstract_parts=self._abstract(),
+            highlights=tuple(self.speaker.sentences("finding", 1) for _ in range(dice.randint(3, 5))),
             keywords=tuple(say("keyword") for _ in range(dice.randint(3, 7))),
             body=self._with_floats(body, floats[: len(floats) - late]),
             statements=tuple(
@@ -96,34 +101,40 @@ class Composer:
             ),
             references=tuple(self._reference() for _ in range(self._reference_count)),
             appendix=self._with_floats(appendix, floats[len(floats) - late :]),
-            files=self._files,
+            files=self.files,
         )
 
     def _cite(self, count: int, names_author: bool) -> Cite:
         return Cite(tuple(sorted(self._dice.sample(range(self._reference_count), count))), names_author)
 
-    def _abstract(self) -> tuple[Text, ...]:
+    def _author(self, number: int, places: int) -> Author:
+        dice, say = self._dice, self.speaker.say
+        given = say("given_name").plain() + (f" {say('letter').plain()}." if dice.chance(0.3) else "")
+        first = number if number < places else dice.randrange(places)
+        affiliations = dict.fromkeys([first, dice.randrange(places) if dice.chance(0.2) else first])
+        return Author(given, say("family_name").plain(), say("email"), tuple(affiliations))
+
+    def _abstract(self) -> tuple[tuple[str, Text], ...]:
         dice, speaker = self._dice, self.speaker
         if dice.chance(0.75):
-            paragraphs = dice.pick(1, 1, 1, 1, 2)
-            return tuple(speaker.sentences("abstract", dice.randint(5, 12) // paragraphs) for _ in range(paragraphs))
-        parts = dict.fromkeys(speaker.say("abstract_part").plain() for _ in range(5))
-        return tuple(
-            Text.of(Styled(f"{part}:", "bold"), " ", speaker.sentences("abstract", dice.randint(1, 4)))
-            for part in parts
-        )
+            count = dice.pick(1, 1, 1, 1, 2, 3)
+            return tuple(("", speaker.sentences("abstract", dice.randint(6, 12) // count)) for _ in range(count))
+        labels = dict.fromkeys(speaker.say("abstract_part").plain() for _ in range(5))
+        return tuple((label, speaker.sentences("abstract", dice.randint(1, 4))) for label in labels)
 
-    def _section(self, part: str) -> Iterator[Element]:
+    def _section(self, part: str) -> Iterator[BodyElement]:
         dice, say = self._dice, self.speaker.say
         yield Heading(say(f"{part}_heading").capitalised(), 1)
-        subsections = 0 if part in ("introduction", "conclusion") else dice.pick(0, 0, 0, 2, 2, 3)
+        subsections = 0 if part in ("introduction", "conclusion") else dice.pick(0, 0, 0, 2, 2, 3, 4)
         if not subsections or dice.chance(0.5):
             yield from self._passage(part, 1 if subsections else dice.randint(2, 4))
-        for subsection in range(subsections):
-            yield Heading(say("subheading").capitalised(), 3 if subsection and dice.chance(0.25) else 2)
+        level = 1
+        for _ in range(subsections):
+            level = level + 1 if level == 1 or (level < 4 and dice.chance(0.3)) else dice.pick(2, level)
+            yield Heading(say("subheading").capitalised(), level)
             yield from self._passage(part, dice.pick(1, 1, 2, 3))
 
-    def _passage(self, part: str, paragraphs: int) -> Iterator[Element]:
+    def _passage(self, part: str, paragraphs: int) -> Iterator[BodyElement]:
         dice, rates = self._dice, self._rates
         weight = _PARTS.get(part, (1, 2.0))[1]
         for _ in range(paragraphs):
@@ -138,13 +149,13 @@ class Composer:
             if dice.chance(rates.listings * weight):
                 yield make_listing(dice, self.speaker)
             if dice.chance(0.006):
-                yield make_grid(dice, self.speaker, wide=False)
+                yield make_table(dice, self.speaker, wide=False)
             if dice.chance(0.012):
                 yield Paragraph((Text.of("“", self.speaker.sentences("aside", dice.randint(1, 3)), "”"),), "quotation")
 
     def _prose(self, part: str) -> Text:
         dice, speaker = self._dice, self.speaker
-        pieces: list[Piece | Text] = []
+        pieces: list[Inline | Text] = []
         if dice.chance(self._lead_share):
             lead = speaker.say("subheading").capitalised().plain() + dice.pick(".", ".", ":", "")
             pieces += [Styled(lead, "bold" if dice.chance(0.8) else "italic"), " "]
@@ -219,20 +230,8 @@ class Composer:
 
     def _float(self, kind: FloatKind, number: int) -> Float:
         dice, speaker = self._dice, self.speaker
-        wide, cutouts = dice.chance(0.45), [cutout for cutout in self._cutouts if cutout.kind == kind]
-        body: Picture | Grid | Listing
-        if cutouts:
-            cutout = dice.choice(cutouts)
-            name, wide = f"picture-{len(self._files)}{cutout.suffix}", cutout.size[0] > 300
-            self._files[name] = cutout.read()
-            body = Picture(rf"\includegraphics[width={cutout.size[0]:.1f}bp]{{{name}}}")
-        elif kind == "figure" and dice.chance(0.07):  # what its caption calls a figure is one
-            body = make_listing(dice, speaker, headed=False) if dice.chance(0.5) else make_grid(dice, speaker, wide)
-        elif kind == "figure":
-            body = make_figure(dice, speaker, wide, dice.chance(self._raster_share), self._files)
-        else:
-            body = make_grid(dice, speaker, wide)
-        sideways = wide and isinstance(body, Grid) and len(body.rows) < 22 and dice.chance(0.08)
+        body, wide = self.float_body(kind)
+        sideways = wide and isinstance(body, Tabular) and body.height < 22 and dice.chance(0.08)
         details = dice.pick(0, 0, 1, 2, 3, 5, 9) if kind == "figure" else dice.pick(0, 0, 0, 1, 3)
         notes = dice.pick(0, 0, 0, 1, 2, 3) if kind == "table" else 0
         return Float(
@@ -245,7 +244,23 @@ class Composer:
             shape="sideways" if sideways else "wide" if wide else "narrow",
         )
 
-    def _with_floats(self, elements: list[Element], floats: list[Float | FloatPair]) -> tuple[Element, ...]:
+    def float_body(self, kind: FloatKind) -> tuple[Artwork | Tabular | CodeListing, bool]:
+        """And whether it is wide."""
+        dice, speaker = self._dice, self.speaker
+        wide, cutouts = dice.chance(0.45), [cutout for cutout in self._cutouts if cutout.kind == kind]
+        if cutouts:
+            cutout = dice.choice(cutouts)
+            name = f"picture-{len(self.files)}{cutout.suffix}"
+            self.files[name] = cutout.read()
+            return Artwork(rf"\includegraphics[width={cutout.size[0]:.1f}bp]{{{name}}}"), cutout.size[0] > _WIDE_CUTOUT
+        if kind == "table":
+            return make_table(dice, speaker, wide), wide
+        if dice.chance(0.07):  # what its caption calls a figure is one
+            text = make_listing(dice, speaker, headed=False) if dice.chance(0.5) else make_table(dice, speaker, wide)
+            return text, wide
+        return make_figure(dice, speaker, wide, dice.chance(self._raster_share), self.files), wide
+
+    def _with_floats(self, elements: list[BodyElement], floats: list[Float | FloatPair]) -> tuple[BodyElement, ...]:
         """Floats go between elements, in order, but never straight after a heading or before a list."""
         places = [
             place
@@ -260,26 +275,24 @@ class Composer:
             elements.insert(place, floating)
         return tuple(elements)
 
-    def _reference(self) -> Reference:
+    def _reference(self) -> CitedWork:
         dice, say = self._dice, self.speaker.say
-        kinds: tuple[Literal["article", "proceedings", "book"], ...] = (
-            "article",
-            "article",
-            "article",
-            "proceedings",
-            "book",
+        kind = dice.choice(_KINDS_OF_WORK)
+        count, first_page = dice.pick(1, 2, 2, 3, 3, 4, 6, 9), dice.randint(1, 2400)
+        fields = Reference(
+            id="",
+            authors=[Name(given=say("given_name").plain(), family=say("family_name").plain()) for _ in range(count)],
+            title=say(dice.pick("caption_title", "subheading", "clause")).capitalised().plain(),
+            year=int(say("year").plain()),
+            doi=say("doi").plain(),
         )
-        kind = dice.choice(kinds)
-        return Reference(
-            authors=tuple(
-                (say("given_name").plain(), say("family_name").plain())
-                for _ in range(dice.pick(1, 2, 2, 3, 3, 4, 6, 9))
-            ),
-            title=say(dice.pick("caption_title", "subheading", "clause")).capitalised(),
-            source=say({"article": "journal", "proceedings": "venue", "book": "publisher"}[kind]),
-            kind=kind,
-            year=say("year").plain(),
-            volume=dice.randint(1, 140),
-            first_page=dice.randint(1, 2400),
-            doi=say("doi"),
+        if kind == "book":
+            return CitedWork(replace(fields, publisher=say("publisher").plain()), kind)
+        fields = replace(
+            fields,
+            venue=say("journal" if kind == "article" else "venue").plain(),
+            volume=str(dice.randint(1, 140)),
+            issue=str(dice.randint(1, 12)) if dice.chance(0.6) else None,
+            pages=f"{first_page}-{first_page + dice.randint(3, 20)}",
         )
+        return CitedWork(fields, kind)

@@ -15,7 +15,15 @@ from paperparts.core.splits import Split
 from paperparts.formats.overlay import contact_sheet, with_boxes
 from paperparts.generator.generate import generate_paper
 from paperparts.generator.grammar import load_grammar
-from paperparts.generator.material import Material, find_cutouts, read_formulas, split_of, usable_formulas
+from paperparts.generator.material import (
+    Material,
+    articles_digest,
+    copy_articles,
+    find_cutouts,
+    read_formulas,
+    split_of,
+    usable_formulas,
+)
 from paperparts.generator.settings import SynthSettings
 from paperparts.generator.store import Store
 from paperparts.generator.typeset import load_template
@@ -66,7 +74,8 @@ def synthesize(
     with claim_folder(out) as scratch:  # in `out`, so that every node of a cluster sees it
         store.create()
         missing = [number for number in range(papers) if not store.has(number)]
-        material = Material(cutouts, usable_formulas(formulas, scratch, workers))
+        articles = copy_articles(Path(settings.articles), scratch) if settings.articles and missing else []
+        material = Material(cutouts, usable_formulas(formulas, scratch, workers), articles)
         if settings.formulas and not material.formulas:
             raise InputError(f"{settings.formulas} has no formula that compiles; put one on each line, in UTF-8")
         (scratch / _MATERIAL_FILE).write_bytes(msgspec.json.encode(material))  # too large to send with every job
@@ -78,6 +87,8 @@ def synthesize(
                 progress(done, papers)
         store.write_coco("train", papers)
         store.write_coco("test", papers)
+        if settings.articles:
+            store.write_credits(papers)
         _write_contact_sheet(store, papers)
     return _summary(store, papers, len(formulas) - len(material.formulas))
 
@@ -104,8 +115,9 @@ def _material(scratch: Path, split: Split) -> Material:
 def _digest(settings: SynthSettings, material: Material) -> str:
     own = sorted(path for path in Path(__file__).parent.rglob("*") if path.suffix in (".toml", ".tex"))
     given = [Path(name) for name in (*settings.grammars, *settings.templates) if Path(name).is_file()]
+    articles = articles_digest(Path(settings.articles)) if settings.articles else b""
     return hashlib.sha256(
-        b"".join(path.read_bytes() for path in (*own, *given)) + msgspec.json.encode(material)
+        b"".join(path.read_bytes() for path in (*own, *given)) + msgspec.json.encode(material) + articles
     ).hexdigest()
 
 

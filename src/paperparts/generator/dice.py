@@ -16,6 +16,3 @@ class Dice(random.Random):
     def between(self, low: float, high: float) -> float:
         """Rounded, so that TeX never meets an exponent."""
         return round(self.uniform(low, high), 2)
-
-    def fork(self) -> "Dice":
-        return Dice(self.getrandbits(64))

@@ -1,6 +1,8 @@
 """Plain text to LaTeX that prints it, in any font encoding."""
 
+import re
 import unicodedata
+from functools import cache
 
 _GREEK = dict(
     zip(
@@ -23,6 +25,21 @@ _MATH_SIGNS = {
     "†": "dagger",
     "‡": "ddagger",
     "•": "bullet",
+    "∗": "ast",
+    "∼": "sim",
+    "≠": "neq",
+    "∞": "infty",
+    "∈": "in",
+    "∑": "Sigma",
+    "←": "leftarrow",
+    "↑": "uparrow",
+    "↓": "downarrow",
+    "■": "blacksquare",
+    "□": "square",
+    "▲": "blacktriangle",
+    "△": "triangle",
+    "§": "mathsection",
+    "¶": "mathparagraph",
     "{": "{",
     "}": "}",
 }
@@ -41,7 +58,12 @@ _LATEX = {
     "—": "---",
     "−": r"\ensuremath{-}",
     "°": r"\ensuremath{^\circ}",
+    "′": r"\ensuremath{^\prime}",
     "©": r"\textcopyright{}",
+    "®": r"\textregistered{}",
+    "£": r"\pounds{}",
+    "ı": r"\i{}",
+    "Ł": r"\L{}",
     "\n": r"\newline ",
     "\t": " ",
     "ß": r"\ss{}",
@@ -53,10 +75,31 @@ _LATEX = {
 }
 _TRANSLATION = str.maketrans(_LATEX)
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
+_LOOK_ALIKES = dict(zip("‐‑‒⁃`´ʹ⁎⋅∙●∆ϵɛϕ⩽⩾≦≧º˚◦⁄∕„˂˃", "----‘’′∗··•Δεεφ≤≥≤≥°°°//“<>", strict=True))
+_LONG_WORD = re.compile(r"\S{24}(?=\S{6})")  # an address or a gene's sequence, which has no hyphenation
+_BREAK = "\u200b"
 
 
 def escape(text: str) -> str:
-    return text.translate(_TRANSLATION)
+    """Lines may break after a slash, and within a very long word."""
+    breakable = _LONG_WORD.sub(rf"\g<0>{_BREAK}", text).replace("/", f"/{_BREAK}")
+    return breakable.translate(_TRANSLATION).replace(_BREAK, r"\allowbreak{}")
+
+
+def printable(text: str) -> str:
+    """With the nearest character that pdflatex can set for each, or none. What TeX would join is joined already."""
+    text = "".join(map(_nearest, unicodedata.normalize("NFC", text)))
+    return re.sub(r"\?\?+", "?", re.sub("--+", "–", text))  # two question marks would pass for a failed reference
+
+
+@cache
+def _nearest(character: str) -> str:
+    if character.isspace():
+        return " "
+    if is_printable(alike := _LOOK_ALIKES.get(character, character)):
+        return alike
+    parts = (_LOOK_ALIKES.get(part, part) for part in unicodedata.normalize("NFKD", character))
+    return "".join(filter(is_printable, parts)).strip()
 
 
 def is_printable(character: str) -> bool:

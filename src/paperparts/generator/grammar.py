@@ -13,7 +13,7 @@ from paperparts.core.errors import InputError
 from paperparts.core.files import read_settings
 from paperparts.generator.dice import Dice
 from paperparts.generator.escape import is_printable
-from paperparts.generator.text import Piece, Text
+from paperparts.generator.text import Inline, Text
 
 _FOLDER = Path(__file__).parent / "grammars"
 DISCIPLINES = ("computing", "biomedicine", "physics")
@@ -86,9 +86,9 @@ def load_grammar(name: str) -> Grammar:
 class Speaker:
     """Derives the text of one paper. A rule with a capital first letter keeps its first derivation."""
 
-    def __init__(self, grammar: Grammar, dice: Dice, slots: Mapping[str, Callable[[], Piece]]) -> None:
+    def __init__(self, grammar: Grammar, dice: Dice, slots: Mapping[str, Callable[[], Inline]]) -> None:
         self._grammar, self._dice, self._slots = grammar, dice, slots
-        self._kept: dict[str, list[Piece]] = {}
+        self._kept: dict[str, list[Inline]] = {}
         self._expansions = 0
 
     def say(self, rule: str) -> Text:
@@ -98,10 +98,14 @@ class Speaker:
         pieces = Text.of(*self._derive(rule)).pieces
         return Text(tuple(re.sub(r"\ba (?=[aeio])", "an ", p) if isinstance(p, str) else p for p in pieces))
 
+    def keep(self, rule: str, text: Text) -> None:
+        """From now on the rule gives this text, such as an article's own licence."""
+        self._kept[rule] = list(text.pieces)
+
     def sentences(self, rule: str, count: int) -> Text:
         return Text.join(" ", (self.say(rule).capitalised() for _ in range(count)))
 
-    def _derive(self, rule: str) -> Iterator[Piece]:
+    def _derive(self, rule: str) -> Iterator[Inline]:
         if rule in self._kept:
             yield from self._kept[rule]
         elif rule not in self._grammar.rules:
@@ -110,7 +114,7 @@ class Speaker:
             self._expansions += 1
             free = self._expansions < _FREE_EXPANSIONS
             parts = self._dice.choice(self._grammar.rules[rule]) if free else self._grammar.shortest[rule]
-            pieces: list[Piece] = []
+            pieces: list[Inline] = []
             for place, part in enumerate(parts):
                 pieces += self._derive(part) if place % 2 else (part,)
             if rule[0].isupper():
@@ -125,7 +129,7 @@ def _read(name: str) -> tuple[dict[str, object], Rates]:
     file = read_settings(_FOLDER / f"{name}.toml" if built_in else Path(name), _File)
     if file.extends not in (None, "common", *DISCIPLINES):
         raise InputError(f"{name}: `extends` must be common or one of {', '.join(DISCIPLINES)}")
-    rules, rates = _read(file.extends) if file.extends else ({}, Rates())
+    rules, rates = ({}, Rates()) if name == "common" else _read(file.extends or "common")
     return rules | file.rules, file.rates or rates
 
 

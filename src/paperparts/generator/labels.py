@@ -1,22 +1,26 @@
 """Read a compiled paper's boxes back from its marked content, and check them against its source."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import combinations, groupby, pairwise, product
+from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from paperparts.core.errors import PaperpartsError
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
+from paperparts.generator.parts import LISTING, Part, Phrase, Tagged
 from paperparts.generator.text import letters
-from paperparts.generator.typeset import LISTING, Part
 from paperparts.reading.accents import compose_text
-from paperparts.reading.marks import Ink
+from paperparts.reading.marks import MarkedObject
 from paperparts.reading.pdf import Pdf
 
 _FLOWING = (Label.TEXT, Label.LIST, Label.CITATION)
-_MIN_GUTTER = 6.0  # points
+_MIN_GUTTER = _SMALLEST_TYPE = 6.0  # points
 _ALLOWED_OVERLAP = 3.0  # points; a subscript may reach below the top of the next paragraph's capitals
+_RUN_IN_GAP = 3.0  # ems, at most, from a run-in heading to its paragraph
 _TRIM_DPI = 144
 
 
@@ -33,86 +37,122 @@ class Labelled(Struct, frozen=True):
     caption_of: int | None  # a part
 
 
-def read_labels(pdf: Pdf, parts: list[Part]) -> list[Labelled]:
-    """In the order of the source. Raises FlawError unless every check passes."""
-    by_tag = {f"pp{part.number}": part for part in parts}
-    found = []
-    for page in range(pdf.page_count):
-        groups: dict[str, list[Ink]] = defaultdict(list)
-        for ink in pdf.marked_ink(page):
-            groups[ink.tag].append(ink)
-        if any("??" in ink.text for group in groups.values() for ink in group):
-            raise FlawError("a reference is unresolved")
-        on_page = [
-            box for tag, group in groups.items() if tag in by_tag for box in _boxes(pdf, page, by_tag[tag], group)
-        ]
-        _check_apart(on_page)
-        found += on_page
-    _check_text(found, parts)
-    return sorted(found, key=lambda labelled: labelled.part)
+class Drawn(NamedTuple):
+    """One object of a page, with what the source says of it."""
+
+    page: int
+    object: MarkedObject
+    source: Tagged | None
+    part: Part | None
 
 
-def _boxes(pdf: Pdf, page: int, part: Part, group: list[Ink]) -> list[Labelled]:
-    words = [ink for ink in group if ink.text]
+def read_drawn(pdf: Pdf, tagged: Sequence[Tagged]) -> list[Drawn]:
+    """In drawing order. Raises FlawError unless each part shows its text."""
+    by_tag = {f"pp{each.tag}": (each, each if isinstance(each, Part) else each.part) for each in tagged}
+    drawn = [
+        Drawn(page, each, *by_tag.get(each.tag, (None, None)))
+        for page in range(pdf.page_count)
+        for each in pdf.marked_ink(page)
+    ]
+    if any("??" in each.object.text for each in drawn):
+        raise FlawError("a reference is unresolved")
+    _check_text(drawn, tagged)
+    return drawn
+
+
+def read_labels(pdf: Pdf, drawn: list[Drawn]) -> list[Labelled]:
+    """In the order of the source. Raises FlawError if two overlap."""
+    hosts, found = _hosts_of_run_in_headings(drawn), []
+    for page, on_page in groupby(drawn, attrgetter("page")):
+        groups: dict[Part, list[MarkedObject]] = defaultdict(list)
+        for each in on_page:
+            if each.part and each.part.label:
+                groups[hosts.get(each.part, each.part).boxed].append(each.object)
+        boxes = [(part, box) for part, group in groups.items() for box in _boxes(pdf, page, part, group)]
+        _check_apart(boxes, groups)
+        found += [box for _, box in boxes]
+    return sorted(found, key=attrgetter("part"))
+
+
+def columns_of(words: list[MarkedObject]) -> list[list[MarkedObject]]:
+    """Cut running text where it moves on to the right of all that came before."""
+    columns, box = [[words[0]]], words[0].box
+    for previous, word in pairwise(words):
+        if word.box.x0 > box.x1 + _MIN_GUTTER:
+            tallest = max(previous.box.height, word.box.height, _SMALLEST_TYPE)
+            one_row = box.height < 3 * tallest and previous.box.gaps(word.box)[1] < _SMALLEST_TYPE
+            if not one_row and not _is_bridged(box.x1 + _MIN_GUTTER / 2, words):
+                columns.append([])
+                box = word.box
+        columns[-1].append(word)
+        box = Box.around([box, word.box])
+    return columns
+
+
+def _is_bridged(x: float, words: list[MarkedObject]) -> bool:
+    return any(word.box.x0 < x < word.box.x1 for word in words)
+
+
+def _hosts_of_run_in_headings(drawn: list[Drawn]) -> dict[Part, Part]:
+    """A run-in heading is a block of its own, but lies in its paragraph's box."""
+    hosts = {}
+    for last, first in pairwise(each for each in drawn if each.object.text):
+        if last.part and first.part and (last.part.role, first.part.role) == ("heading", "paragraph"):
+            across, down = last.object.box.gaps(first.object.box)
+            if last.page == first.page and down < 0 and across < _RUN_IN_GAP * first.object.size:
+                hosts[last.part] = first.part
+    return hosts
+
+
+def _boxes(pdf: Pdf, page: int, part: Part, group: list[MarkedObject]) -> list[Labelled]:
+    words = [each for each in group if each.text]
     if part.label in (*FLOATS, LISTING):
         columns = [group]
     elif not words:
         return []
     elif part.label in _FLOWING:
-        columns = _columns(words)
+        columns = columns_of(words)
     else:  # A class's own rules inherit the label before them; only those among the words belong.
-        reach = Box.around(ink.box for ink in words).grown(4 if part.label == Label.FORMULA else 0)
-        columns = [[ink for ink in group if Box.around([reach, ink.box]) == reach]]
+        reach = Box.around(each.box for each in words).grown(4 if part.label == Label.FORMULA else 0)
+        columns = [[each for each in group if Box.around([reach, each.box]) == reach]]
 
     labelled = []
     for column in columns:
-        box = Box.around(ink.box for ink in column)
+        box = Box.around(each.box for each in column)
         if part.label in FLOATS:
             box = pdf.ink_box(page, box, _TRIM_DPI) or box
-        text = compose_text("".join(ink.text for ink in column).strip())
-        owner = part.caption_of.number if part.caption_of else None
-        labelled.append(Labelled(part.number, part.label, page, box.rounded(), text, owner))
+        text = compose_text("".join(each.text for each in column).strip())
+        owner = part.caption_of.tag if part.caption_of else None
+        labelled.append(Labelled(part.tag, str(part.label), page, box.rounded(), text, owner))
     return labelled
 
 
-def _columns(words: list[Ink]) -> list[list[Ink]]:
-    """Cut running text where it moves on to the right of all that came before."""
-    columns, box = [[words[0]]], words[0].box
-    for ink in words[1:]:
-        previous = columns[-1][-1].box
-        one_row = box.height < 3 * max(previous.height, ink.box.height, 6) and previous.gaps(ink.box)[1] < 6
-        if ink.box.x0 > box.x1 + _MIN_GUTTER and not one_row and not _is_bridged(box.x1 + _MIN_GUTTER / 2, words):
-            columns.append([])
-            box = ink.box
-        columns[-1].append(ink)
-        box = Box.around([box, ink.box])
-    return columns
+def _check_apart(boxes: list[tuple[Part, Labelled]], groups: dict[Part, list[MarkedObject]]) -> None:
+    def outline(part: Part, labelled: Labelled) -> list[Box]:
+        return [each.box for each in groups[part] if each.text] if part.wraps else [labelled.box]
+
+    for first, second in combinations(boxes, 2):
+        if any(max(one.gaps(other)) < -_ALLOWED_OVERLAP for one, other in product(outline(*first), outline(*second))):
+            raise FlawError(f"a {first[1].label} box overlaps a {second[1].label} box")
 
 
-def _is_bridged(x: float, words: list[Ink]) -> bool:
-    return any(ink.box.x0 < x < ink.box.x1 for ink in words)
-
-
-def _check_apart(labelled: list[Labelled]) -> None:
-    for first, second in combinations(labelled, 2):
-        if max(first.box.gaps(second.box)) < -_ALLOWED_OVERLAP:
-            raise FlawError(f"a {first.label} box overlaps a {second.label} box")
-
-
-def _check_text(labelled: list[Labelled], parts: list[Part]) -> None:
-    """Each part must show all the letters of its source, and no more others than it has to spare."""
-    printed: dict[int, str] = defaultdict(str)
-    for box in labelled:
-        printed[box.part] += letters(box.text)
-    run_in = Part(0, "", None, 0)
-    for part in parts:
-        if part.number not in printed and part.label == Label.TITLE and not run_in.number:
-            run_in = part  # a heading that the class runs into the next paragraph is part of that paragraph
-            continue
-        if part.number not in printed:
-            raise FlawError(f"a {part.label} is missing")
-        if part.letters:
-            expected, shown = Counter(run_in.letters + part.letters), Counter(printed[part.number])
-            if expected - shown or (shown - expected).total() > part.spare_letters + run_in.spare_letters:
-                raise FlawError(f"the text of a {part.label} differs from its source")
-        run_in = Part(0, "", None, 0)
+def _check_text(drawn: list[Drawn], tagged: Sequence[Tagged]) -> None:
+    """Each phrase must show the letters of its source, and a class may add no more than its part has to spare."""
+    printed: dict[Tagged | None, str] = defaultdict(str)
+    for each in drawn:
+        printed[each.source] += each.object.text
+    shown_parts = {part for each in drawn if each.part for part in (each.part, each.part.boxed)}
+    for source in tagged:
+        if isinstance(source, Phrase):
+            expected, shown = Counter(letters(source.text)), Counter(letters(printed.get(source, "")))
+            # TeX builds some signs and letters, such as © and ł, from Latin ones.
+            built = sum(not character.isascii() for character in source.text)
+            is_lost = source not in printed and any(map(str.isalnum, source.text))
+            if is_lost or expected - shown or (shown - expected).total() > 2 * built:
+                raise FlawError(f"the text of a {source.part.label or source.part.role} differs from its source")
+        elif isinstance(source, Part):
+            if source not in shown_parts:
+                raise FlawError(f"a {source.label or source.role} is missing")
+            is_prose = source.label not in (*FLOATS, Label.FORMULA, LISTING)
+            if is_prose and len(letters(printed.get(source, ""))) > source.spare_letters:
+                raise FlawError(f"the text of a {source.label or source.role} differs from its source")

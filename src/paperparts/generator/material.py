@@ -1,25 +1,29 @@
-"""What users bring to the generator: figures and tables from real papers, and formulas."""
+"""What users bring to the generator: figures and tables from real papers, formulas, and articles."""
 
 import hashlib
 import re
 import zlib
 from functools import partial
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from paperparts.core.errors import InputError
-from paperparts.core.files import read_whole
+from paperparts.core.files import printable, read_whole
 from paperparts.core.geometry import Box
 from paperparts.core.splits import Split
 from paperparts.formats.document_json import load
+from paperparts.formats.jats.files import article_files
 from paperparts.generator.latex import LatexError, compile_pdf
 from paperparts.reading.pdf import Pdf
 from paperparts.runs.jobs import Failure
 from paperparts.runs.pool import run_jobs
 
 MAX_FORMULAS = 20_000  # checked and used; a longer list is sampled
+MAX_ARTICLES = 20_000  # the first so many are used
 _LONGEST_FORMULA = 1500  # characters
 _BATCH = 250
 _SMALLEST_SIDE = 30  # points
@@ -61,20 +65,32 @@ class Cutout(Struct, frozen=True):
             return pdf.excerpt((self.page, self.box.grown(1), self.quarter_turns))
 
 
+class ArticleFile(Struct, frozen=True):
+    name: str
+    path: str  # of a copy that every worker can read
+
+
 class Material(Struct, frozen=True):
     cutouts: list[Cutout] = []
     formulas: list[str] = []
+    articles: list[ArticleFile] = []
 
     def share_of(self, split: Split) -> "Material":
-        """All cutouts of one paper go to the same split."""
+        """All cutouts of one paper go to the same split. Only where there are too few do the splits share articles."""
         return Material(
             [cutout for cutout in self.cutouts if split_of(zlib.crc32(cutout.sha256.encode())) == split],
             [formula for formula in self.formulas if split_of(zlib.crc32(formula.replace(" ", "").encode())) == split],
+            [each for number, each in enumerate(self.articles) if split_of(number) == split] or self.articles,
         )
 
 
 def split_of(number: int) -> Split:
     return "test" if number % 5 == 4 else "train"
+
+
+def place_in_split(number: int) -> int:
+    """How many lower numbers are in its split."""
+    return number // 5 if split_of(number) == "test" else number - number // 5
 
 
 def find_cutouts(parsed: Path) -> list[Cutout]:
@@ -98,6 +114,27 @@ def find_cutouts(parsed: Path) -> list[Cutout]:
     if not cutouts:
         raise InputError(f"{parsed} holds no parsed figure or table with a caption; give a folder that `parse` wrote")
     return cutouts
+
+
+def articles_digest(source: Path) -> bytes:
+    if not source.exists():
+        raise InputError(f"{source} does not exist; give a folder or a tar file of JATS articles")
+    if source.is_dir():
+        files = islice(article_files(source), MAX_ARTICLES)
+        return hashlib.sha256(b"".join(hashlib.sha256(xml).digest() for _, xml in files)).digest()
+    with source.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def copy_articles(source: Path, folder: Path) -> list[ArticleFile]:
+    """In the order of their names."""
+    articles = []
+    for number, (name, xml) in enumerate(islice(article_files(source), MAX_ARTICLES)):
+        (path := folder / f"article-{number}.xml").write_bytes(xml)
+        articles.append(ArticleFile(printable(name), str(path.absolute())))
+    if not articles:
+        raise InputError(f"{source} holds no .xml or .nxml file")
+    return sorted(articles, key=attrgetter("name"))
 
 
 def read_formulas(path: Path) -> list[str]:

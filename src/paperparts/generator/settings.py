@@ -23,6 +23,8 @@ class SynthSettings:
         dpi: Of the page images and masks.
         assets: A folder that `parse` wrote, whose figures and tables are used in place of made-up ones.
         formulas: A file with one LaTeX formula on each line, used in place of made-up ones.
+        articles: A folder or a tar file of JATS articles, set in place of the grammar's text.
+        excerpt: Keep all the front matter and headings, but only a few pages of the rest.
     """
 
     seed: int = 0
@@ -34,6 +36,8 @@ class SynthSettings:
     dpi: int = 150
     assets: str | None = None
     formulas: str | None = None
+    articles: str | None = None
+    excerpt: bool = False
 
     def __post_init__(self) -> None:
         if self.variants < 1:

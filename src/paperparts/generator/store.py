@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 
@@ -12,19 +13,22 @@ from paperparts.core.files import read_json, write_whole
 from paperparts.core.labels import IGNORE, Label
 from paperparts.core.splits import Split
 from paperparts.formats import coco
+from paperparts.formats.document_json import to_json
+from paperparts.formats.markdown import to_markdown
 from paperparts.formats.overlay import colour_of
+from paperparts.generator.content import Credit
 from paperparts.generator.generate import Generated
 from paperparts.generator.labels import Labelled
 from paperparts.generator.material import split_of
+from paperparts.generator.parts import LISTING
 from paperparts.generator.settings import SynthSettings
-from paperparts.generator.typeset import LISTING
 from paperparts.reading.pdf import Pdf
 
 _IGNORED_PIXEL = 255
 _JPEG_QUALITY = 85
 
 
-class Record(msgspec.Struct, frozen=True):
+class StoredPaper(msgspec.Struct, frozen=True):
     """All that is known of one paper. It is written last, so it also says that the paper is done."""
 
     number: int
@@ -32,6 +36,7 @@ class Record(msgspec.Struct, frozen=True):
     flaws: list[str]
     sizes: list[tuple[float, float]]  # of each page: pixels, or points if there are no images
     labels: list[Labelled]  # in points
+    credit: Credit | None = None
 
 
 class Store:
@@ -42,14 +47,14 @@ class Store:
         self._ignore_id = len(self._ids) + 1
 
     def create(self) -> None:
-        for name in ("pdfs", "records", *(("images", "masks") if self._settings.images else ())):
+        for name in ("pdfs", "records", "truth", *(("images", "masks") if self._settings.images else ())):
             (self.folder / name).mkdir(parents=True, exist_ok=True)
 
     def has(self, number: int) -> bool:
         return self._record_path(number).exists()
 
-    def record(self, number: int) -> Record:
-        return read_json(self._record_path(number), Record)
+    def record(self, number: int) -> StoredPaper:
+        return read_json(self._record_path(number), StoredPaper)
 
     def pdf_name(self, number: int) -> str:
         return f"pdfs/{number:06}.pdf"
@@ -61,7 +66,9 @@ class Store:
             sizes = [
                 self._add_page(pdf, number, page, paper) if self._settings.images else pdf.size(page) for page in pages
             ]
-        record = Record(number, paper.template, paper.flaws, sizes, paper.labels)
+        record = StoredPaper(number, paper.template, paper.flaws, sizes, paper.labels, paper.credit)
+        (self.folder / f"truth/{number:06}.json").write_bytes(to_json(paper.truth))
+        (self.folder / f"truth/{number:06}.md").write_bytes(to_markdown(paper.truth).encode())
         write_whole(self._record_path(number), msgspec.json.encode(record))
 
     def write_coco(self, split: Split, papers: int) -> None:
@@ -71,6 +78,11 @@ class Store:
         coco.write_coco(
             self.folder / f"{split}.json", description, categories, self._images(numbers), self._annotations(numbers)
         )
+
+    def write_credits(self, papers: int) -> None:
+        credits = ((self.pdf_name(number), self.record(number).credit) for number in range(papers))
+        rows = [{"pdf": pdf, **asdict(credit)} for pdf, credit in credits if credit]
+        write_whole(self.folder / "credits.jsonl", msgspec.json.Encoder().encode_lines(rows))
 
     def _record_path(self, number: int) -> Path:
         return self.folder / "records" / f"{number:06}.json"

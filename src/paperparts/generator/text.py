@@ -6,6 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from paperparts.generator.escape import is_printable
+
+TypeStyle = Literal["bold", "italic", "code", "superscript", "subscript"]
+
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.?!]) (?=[A-Z])|(?<=^\.) (?=[A-Z])")
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or the to via with".split())
 
 
@@ -17,19 +22,27 @@ class Math:
 @dataclass(frozen=True)
 class Cite:
     references: tuple[int, ...]  # indices into the paper's references
-    names_author: bool
+    names_author: bool = False
+    wording: str | None = None  # an article's own; without it, the template's style gives one
 
 
 @dataclass(frozen=True)
-class Mention:
-    kind: Literal["figure", "table"]
+class CrossReference:
+    kind: Literal["figure", "table", "formula"]
     number: int
+    wording: str | None = None  # as that of Cite
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    url: str
 
 
 @dataclass(frozen=True)
 class Styled:
     text: str
-    style: Literal["bold", "italic", "code", "superscript"]
+    style: TypeStyle
 
 
 @dataclass(frozen=True)
@@ -37,20 +50,20 @@ class Note:
     text: "Text"
 
 
-Piece = str | Math | Cite | Mention | Styled | Note
+Inline = str | Math | Cite | CrossReference | Link | Styled | Note
 
 
 @dataclass(frozen=True)
 class Text:
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[Inline, ...] = ()
 
     @classmethod
-    def of(cls, *parts: "Piece | Text") -> "Text":
-        pieces: list[Piece] = []
+    def of(cls, *parts: "Inline | Text") -> "Text":
+        pieces: list[Inline] = []
         for piece in (inner for part in parts for inner in (part.pieces if isinstance(part, Text) else (part,))):
             if isinstance(piece, str) and pieces and isinstance(pieces[-1], str):
                 pieces[-1] += piece
-            elif piece:
+            elif piece and not (isinstance(piece, Styled) and not piece.text):
                 pieces.append(piece)
         return cls(tuple(pieces))
 
@@ -62,27 +75,40 @@ class Text:
         return bool(self.pieces)
 
     def plain(self) -> str:
-        return "".join(p.text if isinstance(p, Styled) else p for p in self.pieces if isinstance(p, str | Styled))
+        """Without mathematics, citations and notes."""
+        return "".join(p if isinstance(p, str) else p.text for p in self.pieces if isinstance(p, str | Styled | Link))
+
+    def sentences(self) -> list["Text"]:
+        """It is cut only where a sentence surely ends."""
+        sentences: list[list[Inline]] = [[]]
+        for piece in self.pieces:
+            first, *others = _SENTENCE_END.split(piece) if isinstance(piece, str) else [piece]
+            sentences[-1].append(first)
+            sentences += [[other] for other in others]
+        return [Text.of(*pieces) for pieces in sentences]
 
     def capitalised(self) -> "Text":
         first = self.pieces[0] if self.pieces else None
         if not isinstance(first, str) or first.startswith("http"):
             return self
-        return Text.of(_upper(first[0]), first[1:], *self.pieces[1:])
+        return Text.of(in_capitals(first[0]), first[1:], *self.pieces[1:])
 
     def cased(self, case: Literal["sentence", "title", "upper"]) -> "Text":
         def word(match: re.Match[str]) -> str:
             if case == "upper":
-                return _upper(match[0])
-            return match[0] if case == "sentence" or match[0] in _SMALL_WORDS else _upper(match[0][0]) + match[0][1:]
+                return in_capitals(match[0])
+            keeps_case = case == "sentence" or match[0] in _SMALL_WORDS or not match[0].islower()
+            return match[0] if keeps_case else in_capitals(match[0][0]) + match[0][1:]
 
-        pieces = (re.sub(r"[\w’]+", word, piece) if isinstance(piece, str) else piece for piece in self.pieces)
+        pieces = (re.sub(r"[\w’']+", word, piece) if isinstance(piece, str) else piece for piece in self.pieces)
         return replace(self, pieces=tuple(pieces)).capitalised()
 
-    def with_lead(self, style: Literal["bold", "italic"]) -> "Text":
+    def with_lead(self, style: Literal["bold", "italic"], gap: str = " ") -> "Text":
         """Style the words up to the first colon, as in "Received: 3 May"."""
-        lead, colon, rest = str(self.pieces[0]).partition(": ")
-        return Text.of(Styled(f"{lead}:", style), " ", rest, *self.pieces[1:]) if colon else self
+        first = self.pieces[0] if self.pieces else None
+        if not isinstance(first, str) or not (lead := re.match(r"[^:]{1,40}:(?= )", first)):
+            return self
+        return Text.of(Styled(lead[0], style), gap, first[lead.end() + 1 :], *self.pieces[1:])
 
 
 def letters(text: str) -> str:
@@ -90,6 +116,6 @@ def letters(text: str) -> str:
     return re.sub(r"[^a-z]", "", unicodedata.normalize("NFKD", text).lower().replace("ı", "i"))
 
 
-def _upper(text: str) -> str:
+def in_capitals(text: str) -> str:
     """Leaves Greek letters and units alone."""
-    return "".join(c.upper() if "LATIN" in unicodedata.name(c, "") else c for c in text)
+    return "".join(c.upper() if "LATIN" in unicodedata.name(c, "") and is_printable(c.upper()[0]) else c for c in text)

@@ -1,127 +1,188 @@
-"""Set a paper in a template: LaTeX source in which every part carries its label."""
+"""Set a paper in a template: LaTeX source in which every part carries its tag."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import Namespace
 
+from paperparts.core.document import Role, Span
 from paperparts.core.errors import InputError
 from paperparts.core.files import read_text
 from paperparts.core.labels import Label
-from paperparts.generator import references
+from paperparts.core.record import Reference
+from paperparts.generator import headings, references, tabular
+from paperparts.generator.content import Content, TabularCell
 from paperparts.generator.dice import Dice
 from paperparts.generator.escape import escape
 from paperparts.generator.grammar import Speaker
 from paperparts.generator.latex import PACKAGE_SUFFIXES
-from paperparts.generator.paper import Paper
-from paperparts.generator.text import Cite, Math, Mention, Note, Styled, Text, letters
+from paperparts.generator.parts import USUAL_ROLES, Fragment, Part, Phrase, Reading, Tagged
+from paperparts.generator.text import Cite, CrossReference, Inline, Link, Math, Note, Styled, Text
 from paperparts.generator.visuals.figures import make_logo
 
 _FOLDER = Path(__file__).parent / "templates"
 HOUSE = "house"  # the template that invents a publisher's style for each paper
 TEMPLATES = tuple(sorted(path.stem for path in _FOLDER.glob("*.tex")))
-LISTING = "Listing"
 
-_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _END_OF_FORMAT = "%% end of format\n"
-_STYLE_COMMANDS = {"bold": "textbf", "italic": "emph", "code": "texttt", "superscript": "textsuperscript"}
+_STYLE_COMMANDS = {
+    "bold": "textbf",
+    "italic": "emph",
+    "code": "texttt",
+    "superscript": "textsuperscript",
+    "subscript": "textsubscript",
+}
 # How many letters a class may add of its own, as in "Appendix B" or "Figure".
-_ADDED_LETTERS = {Label.TITLE: 14, Label.CAPTION: 12, Label.AUTHOR: 30, Label.FOOTNOTE: 2}
-
-
-@dataclass
-class Part:
-    """Something that gets a box, or one box in each column that it runs through."""
-
-    number: int
-    label: str  # a Label, or LISTING
-    caption_of: "Part | None"
-    spare_letters: int  # that may be printed beside those of the source: mathematics, and words the class adds
-    letters: str = ""
-
-    def __str__(self) -> str:
-        return str(self.number)
+_ADDED_LETTERS: dict[str | None, int] = {Label.TITLE: 14, Label.CAPTION: 12, Label.AUTHOR: 30, Label.FOOTNOTE: 2}
 
 
 @dataclass(frozen=True)
-class Source:
+class LatexSource:
     preamble: str  # the same for many papers, so it is compiled once
     document: str
     files: dict[str, bytes]
-    parts: list[Part]
+    tagged: list[Tagged]  # by tag, from 1
 
 
 @dataclass
 class _Typesetter:
     """The functions that a template may call; docs/templates.md describes them."""
 
-    paper: Paper
+    paper: Content
     dice: Dice
     speaker: Speaker
     look: Namespace
     files: dict[str, bytes]
-    parts: list[Part] = field(default_factory=list)
+    tagged: list[Tagged] = field(default_factory=list)
 
-    def part(self, label: str, spare: int = 0, caption_of: Part | None = None) -> Part:
-        if label not in (*Label, LISTING):
-            raise ValueError(f"'{label}' is not a label")
-        spare += _ADDED_LETTERS.get(Label(label), 0) if label != LISTING else 0
-        self.parts.append(Part(len(self.parts) + 1, label, caption_of, spare))
-        return self.parts[-1]
+    def part(
+        self,
+        label: str | Part | None,
+        spare: int = 0,
+        caption_of: Part | None = None,
+        *,
+        role: Role | None = None,
+        level: int | None = None,
+        id: str | None = None,
+        wraps: bool = False,
+        latex: str | None = None,
+        reference: Reference | None = None,
+    ) -> Part:
+        """Given a part for its `label`, it shares that part's box."""
+        within, name = (label, label.label) if isinstance(label, Part) else (None, label)
+        if name is not None and name not in USUAL_ROLES:
+            raise ValueError(f"'{name}' is not a label")
+        role = role or USUAL_ROLES.get(name or "", "furniture")
+        if role not in get_args(Role):
+            raise ValueError(f"'{role}' is not a role")
+        part = Part(
+            tag=self._next_tag,
+            id=id or f"block-{self._next_tag}",
+            label=name,
+            role=role,
+            level=(level or 1) if role in ("heading", "list_item") else None,
+            within=within,
+            caption_of=caption_of,
+            spare_letters=spare + _ADDED_LETTERS.get(name, 0),
+            wraps=wraps,
+            latex=latex,
+            reference=reference,
+        )
+        self.tagged.append(part)
+        return part
 
-    def tex(self, text: Text | str, part: Part | None = None) -> str:
+    def tex(self, text: Text | str, part: Part | None = None, cell: TabularCell | None = None) -> str:
         """The text as one LaTeX group; `part` is then expected to show it."""
-        return "{" + "".join(self._latex(Text.of(text), part or Part(0, "", None, 0))) + "}"
+        if part is None:
+            return "{" + "".join(self._latex(Text.of(text), None)) + "}"
+        if not text:
+            return "{}"
+        self.tagged.append(phrase := Phrase(self._next_tag, part, cell))
+        return rf"{{\ppspan{{{phrase.tag}}}{{{''.join(self._latex(Text.of(text), phrase))}}}}}"
 
-    def span(self, part: Part | str, text: Text | str) -> str:
-        part = self.part(part) if isinstance(part, str) else part
-        return rf"\ppspan{{{part}}}{self.tex(text, part)}"
+    def span(self, part: Part | str | None, text: Text | str, role: Role | None = None) -> str:
+        return self.tex(text, part if isinstance(part, Part) else self.part(part, role=role))[1:-1]
 
-    def paragraph(self, part: Part | str, text: Text | str) -> str:
-        part = self.part(part) if isinstance(part, str) else part
+    def paragraph(self, part: Part | str | None, text: Text | str, role: Role | None = None) -> str:
+        part = part if isinstance(part, Part) else self.part(part, role=role)
         return rf"\pplabel{{{part}}}{self.tex(text, part)}\par "
+
+    def number_of(self, formula: Part) -> int:
+        """The tag for its numbers."""
+        self.tagged.append(reading := Reading(self._next_tag, formula, None))
+        return reading.tag
 
     def names(self) -> dict[str, Any]:
         dice = self.dice
+        own = (self.part, self.tex, self.span, self.paragraph, self.number_of)
+        chances = (dice.pick, dice.chance, dice.between, dice.randint, dice.sample)
         return {
-            **{function.__name__: function for function in (self.part, self.tex, self.span, self.paragraph)},
-            **{function.__name__: function for function in (dice.pick, dice.chance, dice.between, dice.randint)},
+            **{function.__name__: function for function in (*own, *chances)},
             "paper": self.paper,
             "look": self.look,
             "say": self.speaker.say,
             "logo": lambda: make_logo(dice, self.speaker, self.files).latex,
+            "heading_styles": partial(headings.heading_styles, dice),
         }
 
-    def _latex(self, text: Text, part: Part) -> Iterator[str]:
-        for piece in text.pieces:
+    @property
+    def _next_tag(self) -> int:
+        return len(self.tagged) + 1
+
+    def _latex(self, text: Text, phrase: Phrase | None, outer: tuple[Span, ...] = ()) -> Iterator[str]:
+        """Adds what it sets to the phrase, under the `outer` spans."""
+
+        def group(inner: Text | str, span: Span) -> str:
+            return "{" + "".join(self._latex(Text.of(inner), phrase, (*outer, span))) + "}"
+
+        def read_back(latex: str, span: Span) -> str:
+            if phrase is None:
+                return latex
+            self.tagged.append(reading := Reading(self._next_tag, phrase.part, phrase))
+            phrase.fragments.append(Fragment("", (*outer, span), reading.tag))
+            return rf"\ppblock{{{reading.tag}}}{{{latex}}}"
+
+        for piece, following in zip(text.pieces, (*text.pieces[1:], None), strict=False):
             match piece:
                 case str():
-                    part.letters += letters(piece)
-                    yield escape(piece).replace("/", r"/\allowbreak{}")
+                    words = piece.rstrip() if self._is_raised(following) else piece
+                    if phrase:
+                        phrase.fragments.append(Fragment(words.replace("\n", " "), outer))
+                    yield escape(words)
                 case Styled():
-                    yield rf"\{_STYLE_COMMANDS[piece.style]}{self.tex(piece.text, part)}"
+                    yield rf"\{_STYLE_COMMANDS[piece.style]}{group(piece.text, Span(0, 0, piece.style))}"
+                case Link():
+                    yield rf"\pplink{group(piece.text, Span(0, 0, 'link', url=piece.url))}"
                 case Math():
-                    part.spare_letters += len(letters(piece.latex))
-                    yield f"${piece.latex}$"
+                    yield read_back(f"${piece.latex}$", Span(0, 0, "math", latex=piece.latex))
                 case Cite():
-                    cited = references.citation(piece, self.paper.references, self.look.citations)
-                    yield rf"\pplink{self.tex(cited, part)}"
-                case Mention():
-                    name = self.look.figure_mention if piece.kind == "figure" else "Table"
-                    is_roman = piece.kind == "table" and self.look.roman_tables
-                    number = _ROMAN[piece.number - 1] if is_roman else str(piece.number)
-                    yield rf"{self.tex(name, part)}~\pplink{self.tex(number, part)}"
+                    wording = references.citation(piece, self.paper.references, self.look.citations)
+                    targets = [f"reference-{index + 1}" for index in piece.references]
+                    yield rf"\pplink{group(wording, Span(0, 0, 'citation', targets=targets))}"
+                case CrossReference():
+                    mention = Span(0, 0, "mention", targets=[f"{piece.kind}-{piece.number}"])
+                    yield rf"\pplink{{\mbox{group(piece.wording or self._wording(piece), mention)}}}"
                 case Note():
                     note = self.part(Label.FOOTNOTE)
-                    yield rf"\ppnote{{{note}}}{self.tex(piece.text, note)}"
+                    command = rf"\ppnote{{{note}}}{self.tex(piece.text, note)}"
+                    yield read_back(command, Span(0, 0, "note", target=note.id))
+
+    def _is_raised(self, piece: Inline | None) -> bool:
+        is_number = isinstance(piece, Cite) and not piece.wording and not piece.names_author
+        return is_number and self.look.citations == "superscript"
+
+    def _wording(self, mention: CrossReference) -> str:
+        if mention.kind == "figure":
+            return f"{self.look.figure_mention} {mention.number}"
+        return f"Table {headings.roman(mention.number) if self.look.roman_tables else mention.number}"
 
 
-def typeset(paper: Paper, template: str, dice: Dice, speaker: Speaker) -> Source:
+def typeset(paper: Content, template: str, dice: Dice, speaker: Speaker) -> LatexSource:
     """`template` is the name of a built-in one, or the path of a user's."""
     typesetter = _Typesetter(paper, dice, speaker, Namespace(), paper.files | packages_beside(template))
     try:
@@ -131,13 +192,15 @@ def typeset(paper: Paper, template: str, dice: Dice, speaker: Speaker) -> Source
     preamble, found, document = latex.partition(_END_OF_FORMAT)
     if not found:
         raise InputError(f'template {template}: it must start with <% extends "parts/base.tex" %>')
-    return Source(preamble, document, typesetter.files, typesetter.parts)
+    return LatexSource(preamble, document, typesetter.files, typesetter.tagged)
 
 
 @cache
 def packages_beside(template: str) -> dict[str, bytes]:
     """A user's template may bring classes and styles that TeX Live lacks."""
-    beside = [] if template in TEMPLATES else sorted(Path(template).parent.iterdir())
+    if template in TEMPLATES:
+        return {}
+    beside = sorted(Path(template).parent.iterdir())
     return {path.name: path.read_bytes() for path in beside if path.suffix in PACKAGE_SUFFIXES}
 
 
@@ -168,8 +231,18 @@ def _environment() -> jinja2.Environment:
         finalize=finalize,
         loader=jinja2.FileSystemLoader(_FOLDER),
         auto_reload=False,
+        extensions=["jinja2.ext.do"],
     )
-    names: dict[str, Any] = {"text": Text.of, "join": Text.join, "styled": Styled, "entry": references.entry}
-    environment.globals.update(names, entry_styles=references.ENTRY_STYLES, kind_of=lambda value: type(value).__name__)
-    environment.filters["kind_of"] = environment.globals["kind_of"]
+    names: dict[str, Any] = {
+        "text": Text.of,
+        "join": Text.join,
+        "styled": Styled,
+        "entry": references.entry,
+        "entry_styles": references.ENTRY_STYLES,
+        "section_number": headings.section_number,
+        "table_pages": tabular.table_pages,
+        "kind_of": lambda value: type(value).__name__,
+    }
+    environment.globals.update(names)
+    environment.filters.update(kind_of=names["kind_of"], plain=Text.plain, item_of=lambda index, items: items[index])
     return environment

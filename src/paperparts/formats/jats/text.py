@@ -4,6 +4,9 @@ import re
 from xml.etree.ElementTree import Element
 
 from paperparts.core.document import Span, SpanStyle
+from paperparts.formats.jats.mathml import latex_of
+
+HREF = "{http://www.w3.org/1999/xlink}href"
 
 _STYLES: dict[str, SpanStyle] = {
     "bold": "bold",
@@ -27,7 +30,8 @@ _DEEPEST = 100  # elements within elements; anything deeper loses its styles
 def styled_text(element: Element | None) -> tuple[str, list[Span]]:
     """With single spaces, and none at the ends of the text or of a span. Raised digits are ordinary digits in a span.
 
-    Footnotes, figures and tables within the element are left out. Outer spans come before inner ones.
+    Footnotes, figures and tables within the element are left out. Outer spans come before inner ones, and their
+    targets are the ids of elements.
     """
     reader = _TextReader()
     if element is not None:
@@ -57,9 +61,12 @@ class _TextReader:
                 self.read(child, depth + 1)
                 self._add(" " * (tag in _BLOCKS))
             self._add(child.tail)
+        latex = latex_of(element) if element.tag in ("inline-formula", "disp-formula") else None
+        if latex and not "".join(self.characters[start:]).strip():
+            self._add(latex)
         end = len(self.characters) - (self.characters[-1:] == [" "])
         start += self.characters[start : start + 1] == [" "]
-        if start < end and (span := _span(element, start, end)):
+        if start < end and (span := Span(start, end, "math", latex) if latex else _span(element, start, end)):
             self.spans.insert(place, span)
 
     def _add(self, text: str | None) -> None:
@@ -68,5 +75,15 @@ class _TextReader:
 
 
 def _span(element: Element, start: int, end: int) -> Span | None:
+    if element.tag == "xref" and (targets := element.get("rid", "").split()):
+        match element.get("ref-type"):
+            case "bibr":
+                return Span(start, end, "citation", targets=targets)
+            case "fig" | "table" | "disp-formula":
+                return Span(start, end, "mention", targets=targets)
+            case "fn":
+                return Span(start, end, "note", target=targets[0])
+    if element.tag in ("ext-link", "uri") and element.get(HREF, "").startswith(("http://", "https://")):
+        return Span(start, end, "link", url=element.get(HREF))
     style = _STYLES.get(element.tag)
     return Span(start, end, style) if style else None

@@ -4,9 +4,9 @@ import string
 
 import numpy as np
 
+from paperparts.generator.content import Artwork
 from paperparts.generator.dice import Dice
 from paperparts.generator.grammar import Speaker
-from paperparts.generator.paper import Picture
 from paperparts.generator.visuals import panels
 from paperparts.generator.visuals.canvas import Canvas, include
 
@@ -15,7 +15,7 @@ _MAKERS = (*_PLOTS, *(panels.flow_chart, panels.photographs) * 3, panels.network
 _SUBCAPTION_HEIGHT = 16  # points
 
 
-def make_figure(dice: Dice, speaker: Speaker, wide: bool, raster: bool, files: dict[str, bytes]) -> Picture:
+def make_figure(dice: Dice, speaker: Speaker, wide: bool, raster: bool, files: dict[str, bytes]) -> Artwork:
     columns = dice.pick(1, 1, 2, 2, 3, 3, 4) if wide else dice.pick(1, 1, 1, 2)
     rows = dice.pick(1, 1, 1, 1, 2, 2, 3)
     width = dice.uniform(380, 480) if wide else dice.uniform(200, 250)
@@ -44,10 +44,10 @@ def make_figure(dice: Dice, speaker: Speaker, wide: bool, raster: bool, files: d
     if dice.chance(0.15):
         canvas.height += (rise := dice.uniform(14, 30))
         panels.shared_legend(panels.Panel(canvas, dice, speaker, 0, canvas.height - rise, width, rise))
-    return _picture(dice, canvas, raster, files)
+    return _artwork(dice, canvas, raster, files)
 
 
-def make_logo(dice: Dice, speaker: Speaker, files: dict[str, bytes]) -> Picture:
+def make_logo(dice: Dice, speaker: Speaker, files: dict[str, bytes]) -> Artwork:
     height = dice.uniform(14, 42)
     name = speaker.say(dice.pick("Stem", "acronym", "place")).plain() if dice.chance(0.7) else ""
     canvas = Canvas(height * (1.15 + 0.42 * len(name)), height, height * 0.6)
@@ -61,10 +61,10 @@ def make_logo(dice: Dice, speaker: Speaker, files: dict[str, bytes]) -> Picture:
             canvas.rectangle(x - radius, y - radius, 2 * radius, 2 * radius, None, colour)
     if name:
         canvas.label((height * 1.1, height / 2), name, "l", bold=True)
-    return _picture(dice, canvas, dice.chance(0.45), files)
+    return _artwork(dice, canvas, dice.chance(0.45), files)
 
 
-def _picture(dice: Dice, canvas: Canvas, raster: bool, files: dict[str, bytes]) -> Picture:
+def _artwork(dice: Dice, canvas: Canvas, raster: bool, files: dict[str, bytes]) -> Artwork:
     size = canvas.width, canvas.height
     family = dice.pick("phv", "phv", "phv", "ptm", "lmss", "lmr")
-    return Picture(include(canvas.image(), size, files) if raster else canvas.latex(family, files))
+    return Artwork(include(canvas.image(), size, files) if raster else canvas.latex(family, files))

@@ -1,12 +1,12 @@
 """Algorithms and program code."""
 
+from paperparts.generator.content import CodeListing
 from paperparts.generator.dice import Dice
 from paperparts.generator.grammar import Speaker
-from paperparts.generator.paper import Listing
 from paperparts.generator.text import Styled, Text
 
 
-def make_listing(dice: Dice, speaker: Speaker, headed: bool = True) -> Listing:
+def make_listing(dice: Dice, speaker: Speaker, headed: bool = True) -> CodeListing:
     is_algorithm = dice.chance(0.55)
     lines: list[tuple[int, Text]] = []
     if is_algorithm:
@@ -24,7 +24,7 @@ def make_listing(dice: Dice, speaker: Speaker, headed: bool = True) -> Listing:
         if blocks and dice.chance(0.4):
             keyword = blocks.pop()
             lines.append((len(blocks), Text.of(Styled(f"end {keyword}", "bold") if is_algorithm else "end")))
-    return Listing(
+    return CodeListing(
         "algorithm" if is_algorithm else "code", speaker.say("method").capitalised() if headed else Text(), tuple(lines)
     )
 

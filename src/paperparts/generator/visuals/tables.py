@@ -1,20 +1,20 @@
 """The cells of tables: of numbers, of clinical counts, and of prose."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from paperparts.generator.content import Tabular, TabularCell
 from paperparts.generator.dice import Dice
 from paperparts.generator.grammar import Speaker
-from paperparts.generator.paper import Grid
 from paperparts.generator.text import Styled, Text
 
 
-def make_grid(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
+def make_table(dice: Dice, speaker: Speaker, wide: bool) -> Tabular:
     if not wide and dice.chance(0.1):
         return _notation(dice, speaker)
     return _prose(dice, speaker, wide) if dice.chance(0.3) else _numbers(dice, speaker, wide)
 
 
-def _numbers(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
+def _numbers(dice: Dice, speaker: Speaker, wide: bool) -> Tabular:
     columns = dice.randint(3, 9) if wide else dice.randint(1, 4)
     makers = [_number_maker(dice, speaker)] * columns
     if dice.chance(0.5):
@@ -38,15 +38,36 @@ def _numbers(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
         spans = (columns // 2, columns - columns // 2) if columns >= 4 else (columns,)
         groups = ((Text(), 1), *((speaker.say("keyword").capitalised(), span) for span in spans))
     heading = dice.pick("label", "acronym", "measure")
-    return Grid(tuple(speaker.say(heading).capitalised() for _ in range(columns + 1)), groups, tuple(rows), ())
+    return _tabular([speaker.say(heading).capitalised() for _ in range(columns + 1)], rows, groups, dice.chance(0.5))
 
 
-def _notation(dice: Dice, speaker: Speaker) -> Grid:
+def _tabular(
+    header: Sequence[Text],
+    rows: Sequence[Sequence[Text]],
+    groups: Sequence[tuple[Text, int]] = (),
+    indents: bool = False,
+) -> Tabular:
+    """`groups` are above the header, with the columns that each spans. A row of one cell is a subheading."""
+    cells, column = [], 0
+    for text, span in groups:
+        cells.append(TabularCell(0, column, text, column_span=span, is_header=True))
+        column += span
+    top, width, is_under_subheading = bool(groups), max(map(len, rows)), False
+    cells += [TabularCell(int(top), column, text, is_header=True) for column, text in enumerate(header)]
+    for number, row in enumerate(rows, top + bool(header)):
+        if len(row) < width:
+            cells.append(TabularCell(number, 0, row[0], column_span=width))
+            is_under_subheading = True
+        else:
+            is_indented = indents and is_under_subheading
+            cells += [TabularCell(number, at, text, is_indented=is_indented and not at) for at, text in enumerate(row)]
+    return Tabular(tuple(cells))
+
+
+def _notation(dice: Dice, speaker: Speaker) -> Tabular:
     """Symbols and their meanings, with no header: the first row is like the others."""
-    first, *rest = (
-        (speaker.say("math"), speaker.say(dice.pick("subheading", "keyword"))) for _ in range(dice.randint(4, 14))
-    )
-    return Grid(first, (), tuple(rest), (), headed=False)
+    meanings = [speaker.say(dice.pick("subheading", "keyword")) for _ in range(dice.randint(4, 14))]
+    return _tabular((), [(speaker.say("math"), meaning) for meaning in meanings])
 
 
 def _number_maker(dice: Dice, speaker: Speaker) -> Callable[[], Text]:
@@ -69,21 +90,16 @@ def _number_maker(dice: Dice, speaker: Speaker) -> Callable[[], Text]:
     )
 
 
-def _prose(dice: Dice, speaker: Speaker, wide: bool) -> Grid:
+def _prose(dice: Dice, speaker: Speaker, wide: bool) -> Tabular:
     rules = [dice.pick("label", "keyword", "cite_author")]
     rules += [dice.pick("cell", "cell", "item", "keyword", "int") for _ in range(dice.randint(1, 4 if wide else 2))]
     if dice.chance(0.1):
         rules = ["item"]
-    weights = [{"item": 3.5, "cell": 2.2, "int": 1.0}.get(rule, 1.6) for rule in rules]
     bullet = dice.pick("", "", "", "• ", "– ", "number")
 
     def cell(rule: str, row: int) -> Text:
         mark = f"{row + 1}. " if bullet == "number" else bullet
         return Text.of(mark if rule == "item" else "", speaker.say(rule).capitalised())
 
-    return Grid(
-        header=tuple(speaker.say("property").capitalised() for _ in rules),
-        groups=(),
-        rows=tuple(tuple(cell(rule, row) for rule in rules) for row in range(dice.randint(2, 9 if wide else 6))),
-        shares=tuple(round(weight / sum(weights), 3) for weight in weights),
-    )
+    header = [speaker.say("property").capitalised() for _ in rules]
+    return _tabular(header, [[cell(rule, row) for rule in rules] for row in range(dice.randint(2, 9 if wide else 6))])
