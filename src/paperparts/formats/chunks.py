@@ -1,16 +1,18 @@
 """Passages for retrieval: each within one section, and traceable to its pages."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from paperparts.core.document import Block, Document, PageBox, Source, grid_of
+from paperparts.core.document import Block, Document, PageBox, Source, Span, grid_of
 from paperparts.core.errors import InputError
-from paperparts.formats.plain import cell_text, plain_text
+from paperparts.formats.plain import cell_text, plain_characters, plain_text
 
 ChunkKind = Literal["text", "front_matter", "abstract", "figure", "table", "listing", "references"]
 
@@ -33,6 +35,7 @@ class Chunk(Struct, frozen=True):
     blocks: list[str]  # ids
     regions: list[PageBox]
     kind: ChunkKind = "text"
+    references: list[str] = []  # ids of those that it cites
     source: Source | None = None  # the paper's file
     title: str | None = None  # the paper's
 
@@ -58,10 +61,10 @@ def chunks(document: Document, *, max_characters: int = 1500, references: bool =
             found += _table_chunks(block, caption, sections, max_characters)
             previous = block.role
         elif block.role == "caption" and previous == "table" and block.id in found[-1].blocks:
-            if not found[-1].text.endswith(text := plain_text(block.text, block.spans)):  # it has only its start
+            if not found[-1].text.endswith(plain_text(block.text, block.spans)):  # it has only its start
                 found += [
-                    Chunk(piece, sections, [block.id], block.regions, "table")
-                    for piece in _pieces(text, max_characters)
+                    Chunk(piece, sections, [block.id], block.regions, "table", cited)
+                    for piece, cited in _passages(block, max_characters)
                 ]
         elif block.role != "furniture" and (references or block.role != "reference"):
             is_its_caption = block.role == "caption" and previous in ("figure", "table")
@@ -69,23 +72,27 @@ def chunks(document: Document, *, max_characters: int = 1500, references: bool =
             stands_apart = not is_its_caption and (
                 kind in ("figure", "table") or bool(found and found[-1].kind != kind)
             )
-            for piece in _pieces(plain_text(block.text, block.spans), max_characters):
+            for piece, cited in _passages(block, max_characters):
                 if previous and not stands_apart and len(found[-1].text) + len(piece) + 2 <= max_characters:
                     last = found.pop()
                     text = "\n\n".join(filter(None, (last.text, piece)))
-                    found.append(
-                        Chunk(text, last.sections, [*last.blocks, block.id], last.regions + block.regions, kind)
-                    )
+                    names, regions = [*last.blocks, block.id], last.regions + block.regions
+                    found.append(Chunk(text, last.sections, names, regions, kind, last.references + cited))
                 else:
-                    found.append(Chunk(piece, sections, [block.id], block.regions, kind))
+                    found.append(Chunk(piece, sections, [block.id], block.regions, kind, cited))
                 previous, stands_apart = block.role, True
-    return [replace(chunk, source=document.source, title=document.title) for chunk in found if chunk.text]
+    return [
+        replace(chunk, references=list(dict.fromkeys(chunk.references)), source=document.source, title=document.title)
+        for chunk in found
+        if chunk.text
+    ]
 
 
 def _table_chunks(table: Block, caption: Block | None, sections: list[str], limit: int) -> Iterator[Chunk]:
     """Each has the header above its rows and the caption, or its start, below them."""
     grid = grid_of(table.cells or [])
     rows = ["\t".join(cell_text(cell, column) for column, cell in enumerate(row)) for row in grid]
+    cited = [[name for cell in row if cell for name in _cited(cell.spans)] for row in grid]
     head = sum(any(cell and cell.is_header and cell.row == number for cell in row) for number, row in enumerate(grid))
     header = "".join(f"{row}\n" for row in rows[:head])
     if len(header) > limit / 2 or head == len(rows):
@@ -94,15 +101,39 @@ def _table_chunks(table: Block, caption: Block | None, sections: list[str], limi
     if len("\n".join(rows) + foot) > limit:
         foot = next(_pieces(foot, max(limit - len(header) - max(map(len, rows)), limit // 4, 0) * 2 // 3))
     blocks, room = [table, caption] if caption else [table], limit - len(header) - len(foot)
-    bodies: list[str] = []
-    for piece in (piece for row in rows[head:] for piece in _pieces(row, room)):
-        if bodies and len(bodies[-1]) + 1 + len(piece) <= room:
-            bodies[-1] += f"\n{piece}"
-        else:
-            bodies.append(piece)
-    for body in bodies:
+    bodies: list[tuple[str, list[str]]] = []
+    for row, own in zip(rows[head:], cited[head:], strict=True):
+        for piece in _pieces(row, room):
+            if bodies and len(bodies[-1][0]) + 1 + len(piece) <= room:
+                bodies[-1] = f"{bodies[-1][0]}\n{piece}", bodies[-1][1] + own
+            else:
+                bodies.append((piece, own))
+    above, below = [name for row in cited[:head] for name in row], _cited(caption.spans) if caption else []
+    for body, own in bodies:
         regions = [place for block in blocks for place in block.regions]
-        yield Chunk(header + body + foot, sections, [block.id for block in blocks], regions, "table")
+        yield Chunk(
+            header + body + foot, sections, [block.id for block in blocks], regions, "table", above + own + below
+        )
+
+
+def _cited(spans: list[Span]) -> list[str]:
+    return [target for span in spans if span.style == "citation" for target in span.targets]
+
+
+def _passages(block: Block, limit: int) -> Iterator[tuple[str, list[str]]]:
+    """Its pieces, each with the references that it cites."""
+    characters = plain_characters(block.text, block.spans)
+    text = "".join(characters)
+    if len(text) <= limit:
+        yield text, _cited(block.spans)
+        return
+    places, end = list(accumulate(map(len, characters), initial=0)), 0
+    citations = sorted((span for span in block.spans if span.style == "citation"), key=attrgetter("start"))
+    for piece in _pieces(text, limit):
+        start = text.index(piece, end)
+        end = start + len(piece)
+        first = bisect_right(citations, start, key=lambda span: places[span.end])
+        yield piece, _cited(citations[first : bisect_left(citations, end, key=lambda span: places[span.start])])
 
 
 def _pieces(text: str, limit: int) -> Iterator[str]:

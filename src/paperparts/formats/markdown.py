@@ -1,8 +1,7 @@
-"""document.md: GitHub-flavoured Markdown, with footnotes and with mathematics between dollar signs."""
+"""document.md: GitHub-flavoured Markdown, with links, footnotes, and mathematics between dollar signs."""
 
 import re
-from collections.abc import Mapping
-from itertools import count, groupby
+from itertools import groupby
 from operator import attrgetter
 from urllib.parse import quote
 
@@ -10,17 +9,18 @@ from paperparts.core.document import Block, Cell, Document, Figure, grid_of
 from paperparts.core.markers import BULLET
 from paperparts.core.raised import levelled
 from paperparts.formats.markdown_inline import inline_html, inline_markdown, needs_code_form, safe_latex
+from paperparts.formats.markdown_links import Labels, anchor, labels_of
 
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+=-]))", re.MULTILINE)
 _NUMBER = re.compile(r"(\d{1,3})[.)]\s")
 _LINE_START = re.compile(r"^(?=[>+=-]|\d+[.)])", re.MULTILINE)  # of a formula; it would start a list or a quotation
 _NEST = "    "
+_ANCHOR_ENDS = {"reference": "", **dict.fromkeys(("figure", "table", "formula", "listing"), "\n\n")}
 
 
 def to_markdown(document: Document) -> str:
     figures = {figure.id: figure for figure in document.figures}
-    targets = dict.fromkeys(span.target for block in document.blocks for span in block.spans if span.target)
-    notes = dict(zip(targets, map(str, count(1)), strict=False))
+    labels = labels_of(document)
     unread = [warning for warning in document.warnings if warning.code == "no_text"]
     parts, depth = [], 0
     for block in document.blocks:
@@ -29,24 +29,32 @@ def to_markdown(document: Document) -> str:
         if block.role != "furniture":
             # Indented with no item above it, an item would be code.
             depth = min(block.level or 1, depth + 1) if block.role == "list_item" else 0
-            parts.append(_NEST * max(depth - 1, 0) + block_markdown(block, figures.get(block.id), notes))
+            parts.append(_NEST * max(depth - 1, 0) + block_markdown(block, figures.get(block.id), labels))
     parts += [f"> *{warning.message.capitalize()}.*" for warning in unread]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def block_markdown(block: Block, figure: Figure | None, notes: Mapping[str, str]) -> str:
+def block_markdown(block: Block, figure: Figure | None, labels: Labels) -> str:
+    """With an anchor, if a link leads to it."""
+    markdown = _content(block, figure, labels)
+    if block.id not in labels or block.role not in _ANCHOR_ENDS:
+        return markdown
+    return anchor(block.id) + _ANCHOR_ENDS[block.role] + markdown
+
+
+def _content(block: Block, figure: Figure | None, labels: Labels) -> str:
     image = _image(block.id, figure.image if figure else block.image)
     match block.role:
         case "title" | "heading":
             words = inline_markdown(
-                block.text, [span for span in block.spans if span.style not in ("bold", "italic")], notes
+                block.text, [span for span in block.spans if span.style not in ("bold", "italic")], labels
             )
             return "#" * min(1 + (block.level or 0), 6) + " " + re.sub(r"#$", r"\\#", words)
         case "figure":
             return image or f"<!-- {block.id} -->"
         case "table":
             named = image or f"<!-- {block.id} -->"
-            return f"{markdown_table(block.cells)}\n\n{named.removeprefix('!')}" if block.cells else named
+            return f"{markdown_table(block.cells, labels)}\n\n{named.removeprefix('!')}" if block.cells else named
         case "formula" if block.spans:
             latex = _LINE_START.sub("{}", safe_latex(block.spans[0].latex or ""))
             return f"```math\n{latex}\n```" if needs_code_form(latex) else f"$$\n{latex}\n$$"
@@ -55,22 +63,22 @@ def block_markdown(block: Block, figure: Figure | None, notes: Mapping[str, str]
         case "list_item":
             number, bullet = _NUMBER.match(block.text), BULLET.match(block.text)
             marker = number or bullet
-            return (f"{number[1]}. " if number else "- ") + _paragraph(block, notes, marker.end() if marker else 0)
-        case "footnote" if block.id in notes:
+            return (f"{number[1]}. " if number else "- ") + _paragraph(block, labels, marker.end() if marker else 0)
+        case "footnote" if block.id in labels:
             mark = re.match(rf"{re.escape(block.number or '')}\.? ?", levelled(block.text))
-            return f"[^{notes[block.id]}]: " + _paragraph(block, notes, mark.end() if mark else 0)
+            return f"[^{labels[block.id]}]: " + _paragraph(block, labels, mark.end() if mark else 0)
         case "footnote":
-            return "> " + _paragraph(block, notes)
+            return "> " + _paragraph(block, labels)
         case _:
-            return _paragraph(block, notes).replace("\n", "\\\n")
+            return _paragraph(block, labels).replace("\n", "\\\n")
 
 
 def _image(name: str, path: str | None) -> str:
     return f"![{name}]({quote(path)})" if path else ""
 
 
-def _paragraph(block: Block, notes: Mapping[str, str], start: int = 0) -> str:
-    return _BLOCK_MARKER.sub(r"\1\\", inline_markdown(block.text, block.spans, notes, start))
+def _paragraph(block: Block, labels: Labels, start: int = 0) -> str:
+    return _BLOCK_MARKER.sub(r"\1\\", inline_markdown(block.text, block.spans, labels, start))
 
 
 def _fenced(text: str) -> str:
@@ -78,19 +86,19 @@ def _fenced(text: str) -> str:
     return f"{fence}\n{text}\n{fence}" if text else ""
 
 
-def markdown_table(cells: list[Cell]) -> str:
+def markdown_table(cells: list[Cell], labels: Labels | None = None) -> str:
     """Pipes cannot merge cells, so a table with merged cells is HTML."""
     if any(cell.row_span > 1 or cell.column_span > 1 for cell in cells):
-        return html_table(cells)
+        return html_table(cells, labels)
     width = max(cell.column for cell in cells) + 1
     rows = []
     for _, row in groupby(cells, key=attrgetter("row")):
-        texts = {cell.column: inline_markdown(cell.text, cell.spans, {}) for cell in row}
+        texts = {cell.column: inline_markdown(cell.text, cell.spans, labels or {}) for cell in row}
         rows.append("| " + " | ".join(texts.get(column, "") for column in range(width)) + " |")
     return "\n".join([rows[0], "|" + " --- |" * width, *rows[1:]])
 
 
-def html_table(cells: list[Cell]) -> str:
+def html_table(cells: list[Cell], labels: Labels | None = None) -> str:
     def element(cell: Cell | None, row: int, column: int) -> str:
         if cell is None or (cell.row, cell.column) != (row, column):
             return "" if cell else "<td></td>"
@@ -100,7 +108,7 @@ def html_table(cells: list[Cell]) -> str:
             for name, span in (("rowspan", cell.row_span), ("colspan", cell.column_span))
             if span > 1
         )
-        return f"<{tag}{spans}>{inline_html(cell.text, cell.spans)}</{tag}>"
+        return f"<{tag}{spans}>{inline_html(cell.text, cell.spans, labels or {})}</{tag}>"
 
     rows = (
         "<tr>" + "".join(element(cell, number, column) for column, cell in enumerate(row)) + "</tr>"

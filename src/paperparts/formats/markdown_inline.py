@@ -2,12 +2,13 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from urllib.parse import quote
 
 from paperparts.core.document import Span
 from paperparts.core.raised import levelled
+from paperparts.formats.markdown_links import Hyperlink, Labels, hyperlinks
 
 _SPECIAL = re.compile(r"[\\`*<$|~\[\]]|&(?=#?\w*(?:;|$))|(?<![^\W_])_|_(?![^\W_])")
 _CITATION = re.compile(r"\\\[([\d,;–\- ]+)\\\](?![(:\[]|\\\[)")  # no link can come of these brackets
@@ -32,36 +33,50 @@ _SPELLINGS = {
 _MARKDOWN_IN_LATEX = re.compile(r"\\.|[|*<]|\][(\[]|\[\^|(?<![^\W_])_")
 _ESCAPE = re.compile(r"\\[%#_&$]")
 _EMPHASIS = {"bold": "**", "italic": "*", "code": "`"}
-_PRECEDENCE = (
-    "link",
-    "mention",
-    "citation",
-    "code",
-    "italic",
-    "bold",
-    "subscript",
-    "superscript",
-    "math",
-    "note",
-    "struck",
-    "picture",
-)  # the last one wins
+# Where spans overlap, the last of these wins. Links go around them.
+_PRECEDENCE = ("code", "italic", "bold", "subscript", "superscript", "math", "note", "struck", "picture")
+_ENTITY = re.compile(r"&(?=#?\w*;)")
 
 
-def inline_markdown(text: str, spans: list[Span], notes: Mapping[str, str], start: int = 0) -> str:
-    """`notes` has the label of each footnote by its id."""
-    parts = []
-    for first, last, span in _runs(text, spans, start):
+def inline_markdown(text: str, spans: list[Span], labels: Labels, start: int = 0) -> str:
+    owners, parts = _owners(text, spans), list[str]()
+    for first, last, address in _stretches(text, spans, labels, start):
+        words = _styled(text, _runs(owners, first, last), labels)
+        if address:
+            parts[-1:] = [_before_a_link(part) for part in parts[-1:]]
+            words = f"[{words}]({_ENTITY.sub('&amp;', address)})"
+        parts.append(words)
+    return "".join(parts)
+
+
+def inline_html(text: str, spans: list[Span], labels: Labels) -> str:
+    owners, parts = _owners(text, spans), []
+    for first, last, address in _stretches(text, spans, labels, 0):
+        words = "".join(_html(text[start:end], span) for start, end, span in _runs(owners, first, last))
+        parts.append(f'<a href="{html.escape(address)}">{words}</a>' if address else words)
+    return "".join(parts)
+
+
+def _stretches(text: str, spans: list[Span], labels: Labels, start: int) -> Iterator[Hyperlink]:
+    """The links, and what lies between them, which has no address."""
+    for link in [*hyperlinks(text, spans, labels, start), Hyperlink(len(text), len(text), "")]:
+        yield from (each for each in (Hyperlink(start, link.start, ""), link) if each.start < each.end)
+        start = link.end
+
+
+def _styled(text: str, runs: Iterator[tuple[int, int, Span | None]], labels: Labels) -> str:
+    parts: list[str] = []
+    for first, last, span in runs:
         following = text[last : last + 1]
         if span is None:
             parts.append(_escaped(text[first:last], following))
         elif span.latex:
             parts.append(_inline_formula(span.latex) + " " * following.isdigit())  # a digit would stop it closing
         elif span.style == "picture":
-            parts[-1:] = [re.sub(r"!$", r"\\!", part) for part in parts[-1:]]
+            parts[-1:] = [_before_a_link(part) for part in parts[-1:]]
             parts.append(f"![picture]({quote(span.image)})" if span.image else _escaped("[picture]"))
-        elif span.target and span.target in notes:
-            parts.append(f"[^{notes[span.target]}]" + "\\" * (following in ("(", ":")))
+        elif span.target and span.target in labels:
+            parts.append(f"[^{labels[span.target]}]" + "\\" * (following in ("(", ":")))
         elif span.style in _EMPHASIS:
             parts.append(_emphasised(text, first, last, _EMPHASIS[span.style]))
         else:
@@ -69,16 +84,17 @@ def inline_markdown(text: str, spans: list[Span], notes: Mapping[str, str], star
     return "".join(parts)
 
 
-def inline_html(text: str, spans: list[Span]) -> str:
-    parts = []
-    for first, last, span in _runs(text, spans, 0):
-        if span and span.latex:
-            parts.append(f"${html.escape(safe_latex(span.latex))}$")
-        elif span and span.style == "picture":
-            parts.append(f'<img src="{quote(span.image)}" alt="picture">' if span.image else "[picture]")
-        else:
-            parts.append(_tagged(span, html.escape(_shown(text[first:last], span))))
-    return "".join(parts)
+def _before_a_link(markdown: str) -> str:
+    """An exclamation mark would make a picture of it."""
+    return markdown[:-1] + "\\!" if markdown.endswith("!") else markdown
+
+
+def _html(text: str, span: Span | None) -> str:
+    if span and span.latex:
+        return f"${html.escape(safe_latex(span.latex))}$"
+    if span and span.style == "picture":
+        return f'<img src="{quote(span.image)}" alt="picture">' if span.image else "[picture]"
+    return _tagged(span, html.escape(_shown(text, span)))
 
 
 def safe_latex(latex: str) -> str:
@@ -104,17 +120,22 @@ def _shown(text: str, span: Span | None) -> str:
     return levelled(text) if span and span.style in ("superscript", "subscript", "note") else text
 
 
-def _runs(text: str, spans: list[Span], start: int) -> Iterator[tuple[int, int, Span | None]]:
-    if not spans:
-        yield start, len(text), None
-        return
-    owners: list[Span | None] = [None] * len(text)
-    for span in sorted(spans, key=lambda span: _PRECEDENCE.index(span.style)):
+def _owners(text: str, spans: list[Span]) -> list[Span | None]:
+    """The span that styles each character; empty if none does."""
+    styles = [span for span in spans if span.style in _PRECEDENCE]
+    owners: list[Span | None] = [None] * (len(text) if styles else 0)
+    for span in sorted(styles, key=lambda span: _PRECEDENCE.index(span.style)):
         owners[span.start : span.end] = [span] * (span.end - span.start)
-    for owner, run in groupby(owners[start:]):
-        end = start + len(list(run))
-        yield start, end, owner
-        start = end
+    return owners
+
+
+def _runs(owners: list[Span | None], start: int, end: int) -> Iterator[tuple[int, int, Span | None]]:
+    if not owners:
+        yield start, end, None
+    for owner, run in groupby(owners[start:end]):
+        last = start + len(list(run))
+        yield start, last, owner
+        start = last
 
 
 def _tagged(span: Span | None, content: str) -> str:

@@ -5,6 +5,11 @@ from paperparts.core.document import Cell, Span
 
 def plain_text(text: str, spans: list[Span], start: int = 0, end: int | None = None) -> str:
     """Of the characters from `start` up to `end`."""
+    return "".join(plain_characters(text, spans)[start:end])
+
+
+def plain_characters(text: str, spans: list[Span]) -> list[str]:
+    """What stands for each character."""
     characters = list(text)
     for span in spans:
         if span.latex or span.style == "picture":
@@ -14,7 +19,7 @@ def plain_text(text: str, spans: list[Span], start: int = 0, end: int | None = N
         if span.style == "struck":
             characters[span.start] = "~~" + characters[span.start]
             characters[span.end - 1] += "~~"
-    return "".join(characters[start:end])
+    return characters
 
 
 def cell_text(cell: Cell | None, column: int) -> str:

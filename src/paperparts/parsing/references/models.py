@@ -4,18 +4,13 @@ from typing import Protocol
 
 from paperparts.core.document import Block
 from paperparts.core.record import Reference
+from paperparts.parsing.references.tagger import ReferenceTagger
 
 
 class ReferenceModel(Protocol):
-    def read(self, entries: list[Block]) -> list[Reference]: ...
-
-
-class WholeEntries:
-    """Leaves each entry's fields empty."""
-
     def read(self, entries: list[Block]) -> list[Reference]:
-        return [Reference(id=entry.id) for entry in entries]
+        """One for each entry of a paper, with its id."""
 
 
 def load_reference_model() -> ReferenceModel:
-    return WholeEntries()
+    return ReferenceTagger()

@@ -1,0 +1,1 @@
+"""Train the tagger that finds the fields of a reference."""
