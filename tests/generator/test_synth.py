@@ -79,7 +79,7 @@ def test_pdfs_say_they_are_synthetic_and_keep_no_labels(synthetic):
     path = synthetic / "pdfs" / "000000.pdf"
     assert b"Synthetic paper" in path.read_bytes()
     with Pdf(path) as pdf:
-        assert {each.tag for page in range(pdf.page_count) for each in pdf.marked_ink(page)} == {""}
+        assert {each.tag for page in range(pdf.page_count) for each in pdf.marked_objects(page)} == {""}
 
 
 def test_workers_and_interruptions_do_not_change_the_data(tmp_path):

@@ -52,7 +52,7 @@ def read_drawn(pdf: Pdf, tagged: Sequence[Tagged]) -> list[Drawn]:
     drawn = [
         Drawn(page, each, *by_tag.get(each.tag, (None, None)))
         for page in range(pdf.page_count)
-        for each in pdf.marked_ink(page)
+        for each in pdf.marked_objects(page)
     ]
     if any("??" in each.object.text for each in drawn):
         raise FlawError("a reference is unresolved")

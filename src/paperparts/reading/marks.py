@@ -81,6 +81,3 @@ def _are_spaced(glyphs: GlyphTable) -> Mask:
     spaced: Mask = glyphs["spaced"] | (along > WORD_GAP) | (across > _LINE_STEP)
     spaced[0] = True
     return spaced
-
-
-Ink, read_marked_ink = MarkedObject, read_marked_objects

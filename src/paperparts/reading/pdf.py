@@ -25,7 +25,7 @@ from paperparts.reading.annotations import Annotations, read_annotations
 from paperparts.reading.content import read_content
 from paperparts.reading.drawing import pixels_of
 from paperparts.reading.images import upright
-from paperparts.reading.marks import Ink, read_marked_ink
+from paperparts.reading.marks import MarkedObject, read_marked_objects
 from paperparts.reading.objects import display_matrix, transformed
 from paperparts.reading.outline import read_bookmarks, read_information, read_xmp
 from paperparts.reading.page_files import check_page_count
@@ -98,9 +98,9 @@ class Pdf(OpenPaper):
             bookmarks, information = read_bookmarks(self._document), read_information(self._document)
         return PaperContent(pages, self.page_count, self.unit, bookmarks, information, read_xmp(self._data))
 
-    def marked_ink(self, index: int) -> list[Ink]:
+    def marked_objects(self, index: int) -> list[MarkedObject]:
         with self._page(index) as page:
-            return read_marked_ink(page, self._recogniser)
+            return read_marked_objects(page, self._recogniser)
 
     def size(self, index: int) -> tuple[float, float]:
         with self._page(index) as page:
