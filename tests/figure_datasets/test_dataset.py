@@ -9,12 +9,15 @@ import pytest
 from commands import files_in, run
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import structs
 from PIL import Image
 
 import paperparts
 from paperparts import DatasetSettings, build_dataset, read_dataset
+from paperparts.core.document import PageBox
 from paperparts.core.errors import InputError
 from paperparts.core.geometry import Box
+from paperparts.core.record import Metadata
 from paperparts.figure_datasets.axes import axis_ticks
 from paperparts.figure_datasets.duplicates import Fingerprint, Originals
 from paperparts.figure_datasets.filters import Filters, load_filters
@@ -73,6 +76,8 @@ def test_a_row(parsed, everything):
     row, picture = sample.row, read_picture(sample.image)
     assert (row.id, row.year, row.url) == ("hep-th_9901001v1-Figure1-1", 1999, "https://arxiv.org/abs/hep-th/9901001v1")
     assert (row.caption, row.references) == (figure.caption.text, [mention.text for mention in figure.mentions])
+    document = paperparts.load(parsed / "hep-th_9901001v1")
+    assert (row.authors, row.doi, row.language) == (document.authors, document.metadata.doi, "en")
     assert row.aspect == pytest.approx(picture.width / picture.height, abs=1e-4)
 
 
@@ -279,3 +284,16 @@ def test_a_webdataset_whose_first_rows_have_no_arxiv_id_loads(synthetic, tmp_pat
     ids = [sample.row.arxiv_id for sample in read_dataset(tmp_path / "out")]
     loaded = datasets.load_dataset(str(tmp_path / "out"), cache_dir=str(tmp_path / "cache"), split="train")
     assert not any(ids[:5]) and ids[-1] and [record["json"]["arxiv_id"] for record in loaded] == ids
+
+
+def test_a_figure_that_is_too_long_for_one_image_gives_a_row_for_each(example_document, tmp_path):
+    figure = next(each for each in example_document.figures if each.kind == "figure")
+    pages = [PageBox(number % 5, Box(0, 0, 300, 700)) for number in range(7)]
+    long = structs.replace(figure, page=0, box=pages[0].box, continued=pages[1:], words=[])
+    facts = Metadata(doi="10.1234/ice", year=2020)
+    saved = paperparts.save(structs.replace(example_document, figures=[long], metadata=facts), tmp_path / "ice", dpi=20)
+    build_dataset(tmp_path / "ice", tmp_path / "out", ALL, workers=1)
+    samples = list(read_dataset(tmp_path / "out"))
+    assert [each.row.id for each in samples] == ["ice-Figure1-1", "ice-Figure1-2"]
+    assert samples[1].image == (tmp_path / "ice" / saved.figures[0].more_images[0]).read_bytes()
+    assert (samples[0].row.url, samples[0].row.year) == ("https://doi.org/10.1234/ice", 2020)

@@ -39,8 +39,8 @@ def parse(
     Args:
         inputs: PDF, PNG, JPEG or TIFF files, or folders to search for them. - is standard input.
         out: Gets a folder for each paper, and status.jsonl. - is standard output, for one paper and one format.
-        to: What to write, parted by commas: json, md, images, vectors, csv, html, coco, docling. By default the
-            first three; on standard output, md.
+        to: What to write, parted by commas: json, md, images, vectors, csv, bibtex, csl, html, coco, docling. By
+            default the first three; on standard output, md.
         pages: Only these, counted from 1, as in 1-2,7.
         dpi: Of the figure images, and of the page images for coco.
         workers: Processes. By default, one for each core.

@@ -5,9 +5,12 @@ import re
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
+from msgspec.structs import replace
 from PIL import Image
 
 from paperparts.core.document import Document, Figure
@@ -93,13 +96,15 @@ def thumbnail_of(job: tuple[ParsedPaper, str]) -> str:
 
 
 def _named_figures(paper: ParsedPaper, document: Document) -> dict[str, Figure]:
-    """As Paper2Fig100k names them: 1001.1968v1-Figure1-1."""
+    """As Paper2Fig100k names them: 1001.1968v1-Figure1-1. One that is too long for one picture has several."""
     named, taken = {}, Counter[str]()
     for figure in document.figures:
         if figure.kind == "figure":
             label = re.sub(r"[^A-Za-z0-9.]", "", figure.number or "")[:40]
-            taken[label.lower()] += 1
-            named[f"{paper.name}-Figure{label}-{taken[label.lower()]}"] = picture_parts(document, figure)[0]
+            images = [figure.image, *figure.more_images]
+            for part, image in zip(picture_parts(document, figure), chain(images, repeat(None)), strict=False):
+                taken[label.lower()] += 1
+                named[f"{paper.name}-Figure{label}-{taken[label.lower()]}"] = replace(part, image=image)
     return named
 
 
@@ -126,14 +131,18 @@ def _ocr_words(picture: Image.Image, known: list[FigureWord], cache: Path) -> li
 def _row(
     name: str, paper: ParsedPaper, document: Document, figure: Figure, words: list[FigureWord], aspect: float
 ) -> FigureRecord:
-    dated = re.match(r"\d{4}", document.source.date or "")
+    facts = document.metadata
     return FigureRecord(
         id=name,
         paper=paper.arxiv.paper if paper.arxiv else paper.name,
         arxiv_id=str(paper.arxiv) if paper.arxiv else None,
-        url=f"https://arxiv.org/abs/{paper.arxiv}" if paper.arxiv else None,
+        url=_url(paper, facts.doi),
         title=document.title,
-        year=int(dated[0]) if dated else paper.arxiv.year if paper.arxiv else None,
+        authors=document.authors,
+        doi=facts.doi,
+        venue=facts.venue,
+        language=facts.language,
+        year=_year(paper, document),
         licence=document.source.licence,
         number=figure.number,
         page=figure.page,
@@ -143,3 +152,16 @@ def _row(
         words=words,
         aspect=round(aspect, 4),
     )
+
+
+def _url(paper: ParsedPaper, doi: str | None) -> str | None:
+    if paper.arxiv:
+        return f"https://arxiv.org/abs/{paper.arxiv}"
+    return f"https://doi.org/{quote(doi)}" if doi else None
+
+
+def _year(paper: ParsedPaper, document: Document) -> int | None:
+    """For a paper on arXiv, that of its first version."""
+    if dated := re.match(r"\d{4}", document.source.date or ""):
+        return int(dated[0])
+    return paper.arxiv.year if paper.arxiv else document.metadata.year

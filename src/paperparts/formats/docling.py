@@ -1,13 +1,17 @@
 """document.docling.json: a DoclingDocument, for tools built on Docling. The export is one-way."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
 
+import msgspec
 from PIL import Image
 
-from paperparts.core.document import Block, Cell, Document, PageBox
+from paperparts.core.document import Block, Cell, Document, PageBox, SpanStyle
 from paperparts.core.errors import needing_extra
 from paperparts.core.markers import BULLET, ENUMERATOR
+from paperparts.core.record import Reference
+from paperparts.formats.bibliography import web_address
 from paperparts.formats.plain import plain_text
 
 with needing_extra("data"):
@@ -23,14 +27,15 @@ _LABELS = {
 }
 
 
-def to_docling(document: Document, pictures: Mapping[str, Image.Image], dpi: int) -> bytes:
-    """`pictures` are those of figures and tables, by their ids."""
+def to_docling(document: Document, pictures: Mapping[str, list[Image.Image]], dpi: int) -> bytes:
+    """`pictures` are those of figures and tables, by their ids. A very long one has several."""
     result = doc.DoclingDocument(name=document.source.name)
     for page in document.pages:
-        number = page.number + 1
-        result.add_page(number, doc.Size(width=page.width, height=page.height))
+        result.add_page(page.number + 1, doc.Size(width=page.width, height=page.height))
     captioned = {(each.caption.page, each.caption.box): each.id for each in document.figures if each.caption}
     floats: dict[str, doc.FloatingItem] = {}
+    items: dict[str, doc.DocItem] = {}  # by the id of their block
+    links = {reference.id: _link(reference) for reference in document.references}
     lists: list[doc.ListGroup] = []
     last_item = None
     for block in document.blocks:
@@ -56,17 +61,57 @@ def to_docling(document: Document, pictures: Mapping[str, Image.Image], dpi: int
             item = result.add_text(label, block.text, content_layer=doc.ContentLayer.FURNITURE)
         else:
             owner = floats.get(captioned.get((place.page, place.box), "")) if block.role == "caption" else None
-            item = result.add_text(
-                _LABELS.get(block.role, doc.DocItemLabel.TEXT), _text(block), orig=block.text, parent=owner
-            )
+            label = _LABELS.get(block.role, doc.DocItemLabel.TEXT)
+            item = result.add_text(label, _text(block), orig=block.text, parent=owner, hyperlink=links.get(block.id))
             if owner:
                 owner.captions.append(item.get_ref())
         if block.role not in ("list_item", "furniture"):
             lists.clear()
         if block.id in floats and block.id in pictures:
-            floats[block.id].image = doc.ImageRef.from_pil(pictures[block.id], dpi)
+            first, *later = (doc.ImageRef.from_pil(picture, dpi) for picture in pictures[block.id])
+            floats[block.id].image = first
+            for image in later:  # an item has room for one
+                result.add_picture(image=image)
         item.prov = _provenance(block, start, len(getattr(item, "text", "")))
+        items[block.id] = item
+    _add_mentions(document, items, floats)
+    _add_record(result, document, items)
     return str(result.model_dump_json(by_alias=True, exclude_none=True)).encode()
+
+
+def _link(reference: Reference) -> str | None:
+    """Docling refuses a malformed address, so only identifiers become links."""
+    if reference.doi:
+        return web_address(f"https://doi.org/{reference.doi}")
+    return web_address(f"https://arxiv.org/abs/{reference.arxiv_id}") if reference.arxiv_id else None
+
+
+def _add_mentions(document: Document, items: dict[str, doc.DocItem], floats: dict[str, doc.FloatingItem]) -> None:
+    for block in document.blocks:
+        for target in _targets(block, "mention"):
+            if target in floats:
+                floats[target].references.append(items[block.id].get_ref())
+
+
+def _add_record(result: doc.DoclingDocument, document: Document, items: dict[str, doc.DocItem]) -> None:
+    """Docling has no fields for it, and prints an item's `meta` as text. So it goes among the furniture."""
+    cited_by = defaultdict(list)
+    for block in document.blocks:
+        for target in _targets(block, "citation"):
+            cited_by[target].append(items[block.id].self_ref)
+    references = [
+        msgspec.to_builtins(each) | {"id": items[each.id].self_ref, "cited_by": cited_by[each.id]}
+        for each in document.references
+        if each.id in items
+    ]
+    group = result.add_group(name="record", content_layer=doc.ContentLayer.FURNITURE)
+    group.meta = doc.BaseMeta(
+        paperparts__metadata=msgspec.to_builtins(document.metadata), paperparts__references=references
+    )
+
+
+def _targets(block: Block, style: SpanStyle) -> list[str]:
+    return list(dict.fromkeys(target for span in block.spans if span.style == style for target in span.targets))
 
 
 def _text(block: Block) -> str:

@@ -24,6 +24,7 @@ _WORD = pa.struct(
 _NOT_TEXT = {
     "year": pa.int32(),
     "page": pa.int32(),
+    "authors": pa.list_(pa.string()),
     "references": pa.list_(pa.string()),
     "words": pa.list_(_WORD),
     "aspect": pa.float64(),

@@ -26,6 +26,10 @@ class FigureRecord(Struct, frozen=True, kw_only=True):
     arxiv_id: str | None = None
     url: str | None = None
     title: str | None = None
+    authors: list[str] = []
+    doi: str | None = None
+    venue: str | None = None
+    language: str | None = None
     year: int | None = None
     licence: str | None = None
     number: str | None = None

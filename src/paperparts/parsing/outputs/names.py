@@ -6,8 +6,15 @@ from importlib import import_module
 from paperparts.core.errors import InputError
 
 DEFAULT_OUTPUTS = ("json", "md", "images")
-OUTPUTS = (*DEFAULT_OUTPUTS, "vectors", "csv", "html", "coco", "docling", "debug")
-ONE_FILE = {"md": "document.md", "json": "document.json", "html": "document.html", "docling": "document.docling.json"}
+OUTPUTS = (*DEFAULT_OUTPUTS, "vectors", "csv", "bibtex", "csl", "html", "coco", "docling", "debug")
+ONE_FILE = {
+    "md": "document.md",
+    "json": "document.json",
+    "bibtex": "references.bib",
+    "csl": "references.csl.json",
+    "html": "document.html",
+    "docling": "document.docling.json",
+}
 DEFAULT_DPI = 150
 STATUS_FILES = ("status.jsonl", "status.new.jsonl")  # the second, if the first is the user's
 COCO_FOLDER = "coco"

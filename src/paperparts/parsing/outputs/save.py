@@ -6,12 +6,15 @@ from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
+from PIL import Image
 
 from paperparts.core.document import Block, Document, Span
 from paperparts.core.errors import InputError
 from paperparts.core.files import on_disk, write_whole
 from paperparts.core.location import write_location
 from paperparts.core.page import PICTURE
+from paperparts.formats.bibtex import to_bibtex
+from paperparts.formats.csl import to_csl
 from paperparts.formats.document_json import to_json
 from paperparts.formats.markdown import to_markdown
 from paperparts.formats.spreadsheets import to_csv
@@ -94,6 +97,10 @@ def one_file(output: str, document: Document, paper: OpenPaper | None, dpi: int)
             return to_json(replace(document, source=replace(document.source, path=document.source.name)))
         case "csv":
             return "\r\n".join(to_csv(table.cells) for table in document.tables if table.cells).encode()
+        case "bibtex":
+            return to_bibtex(document).encode()
+        case "csl":
+            return to_csl(document).encode()
         case "html" if paper:
             pages = (paper.render(page.number, _REPORT_DPI) for page in document.pages)
             figures = (figure_picture(paper, document, figure, _REPORT_DPI) for figure in document.figures)
@@ -101,11 +108,15 @@ def one_file(output: str, document: Document, paper: OpenPaper | None, dpi: int)
         case "docling":
             from paperparts.formats.docling import to_docling
 
-            pictures = (
-                {each.id: figure_picture(paper, document, each, dpi) for each in document.figures} if paper else {}
-            )
-            return to_docling(document, pictures, dpi)
+            return to_docling(document, _all_pictures(document, paper, dpi) if paper else {}, dpi)
     raise ValueError(output)
+
+
+def _all_pictures(document: Document, paper: OpenPaper, dpi: int) -> dict[str, list[Image.Image]]:
+    return {
+        figure.id: [figure_picture(paper, document, part, dpi) for part in picture_parts(document, figure)]
+        for figure in document.figures
+    }
 
 
 def _write_tables(document: Document, folder: Path) -> None:
