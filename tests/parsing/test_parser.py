@@ -138,8 +138,8 @@ def test_a_parser_takes_models_of_ones_own(caplog):
             return [Reference(id=entry.id, title=entry.text.upper()) for entry in entries]
 
     with caplog.at_level(logging.INFO, "paperparts"):
-        document = Parser(model=AllReferences(), references=Shouting()).parse(build(text(72, 300, "Any words")))
-    assert [each.title for each in document.references] == ["ANY WORDS"] and "1 blocks" in caplog.text
+        document = Parser(model=AllReferences(), references=Shouting()).parse(build(text(72, 300, "Roe 2020")))
+    assert [each.title for each in document.references] == ["ROE 2020"] and "1 blocks" in caplog.text
 
 
 def test_links_bookmarks_and_the_files_own_metadata_are_read():

@@ -22,7 +22,7 @@ from paperparts.parsing.structure.figures import figure_records, with_ocr
 from paperparts.parsing.structure.flow import draft_blocks
 from paperparts.parsing.structure.footnotes import link_footnotes
 from paperparts.parsing.structure.front import front_matter, with_roles
-from paperparts.parsing.structure.mentions import find_mentions
+from paperparts.parsing.structure.mentions import link_mentions
 from paperparts.parsing.structure.notices import find_notices
 from paperparts.parsing.structure.order import ordered, page_record
 from paperparts.parsing.tables.models import TableModel, load_table_model
@@ -101,8 +101,8 @@ class Parser:
         blocks = finished(drafts, pages, joiner)
         blocks = link_footnotes(blocks)
         blocks, references = link_references(blocks, drafts, pages, self.references)
+        blocks, mentions = link_mentions(blocks, drafts)
 
-        mentions = find_mentions(blocks)
         figures = figure_records(drafts, blocks, pages, mentions)
         source, metadata = read_publication(source, content, blocks)
         front = front_matter(drafts, blocks)

@@ -7,8 +7,9 @@ from paperparts.core.labels import Label
 from paperparts.core.order import reading_order
 from paperparts.core.page import MISSED_SCORE, Detection, PageContent, Pages, Style
 from paperparts.parsing.drafts import DraftBlock, Row, rows_of
+from paperparts.parsing.layout.lines.cues import is_references_heading
 from paperparts.parsing.layout.stage import Layout
-from paperparts.parsing.references.entries import split_entries
+from paperparts.parsing.references.lists import with_entries
 from paperparts.parsing.structure.continuations import join_continuations
 from paperparts.parsing.structure.items import split_items
 
@@ -35,13 +36,8 @@ def draft_blocks(pages: Pages, layout: Layout) -> list[DraftBlock]:
     drafts = join_continuations(drafts, pages)
     drafts = _join_broken(drafts, pages)
     # Lists are cut last, since an item may run over a page.
-    return [part for draft in drafts for part in _parts(draft)]
-
-
-def _parts(draft: DraftBlock) -> list[DraftBlock]:
-    if draft.role == "list_item":
-        return split_items(draft)
-    return split_entries(draft) if draft.role == "reference" else [draft]
+    drafts = with_entries(drafts, is_references_heading)
+    return [part for draft in drafts for part in (split_items(draft) if draft.role == "list_item" else [draft])]
 
 
 def _draft_page(page: PageContent, detections: list[Detection]) -> list[DraftBlock]:
