@@ -2,8 +2,10 @@
 
 import html
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import pairwise
+from operator import itemgetter
 from urllib.parse import quote
 
 from paperparts.core.document import Span
@@ -37,12 +39,16 @@ _EMPHASIS = {"bold": "**", "italic": "*", "code": "`"}
 _PRECEDENCE = ("code", "italic", "bold", "subscript", "superscript", "math", "note", "struck", "picture")
 _ENTITY = re.compile(r"&(?=#?\w*;)")
 
+_Run = tuple[int, int, Span | None]
+
 
 def inline_markdown(text: str, spans: list[Span], labels: Labels, start: int = 0) -> str:
-    owners, parts = _owners(text, spans), list[str]()
+    runs, parts = _runs(text, spans), list[str]()
     for first, last, address in _stretches(text, spans, labels, start):
-        words = _styled(text, _runs(owners, first, last), labels)
-        if address:
+        words = _styled(text, _within(runs, first, last), labels)
+        if address and address == text[first:last] and not _ENTITY.search(address):
+            words = f"<{address}>"
+        elif address:
             parts[-1:] = [_before_a_link(part) for part in parts[-1:]]
             words = f"[{words}]({_ENTITY.sub('&amp;', address)})"
         parts.append(words)
@@ -50,9 +56,9 @@ def inline_markdown(text: str, spans: list[Span], labels: Labels, start: int = 0
 
 
 def inline_html(text: str, spans: list[Span], labels: Labels) -> str:
-    owners, parts = _owners(text, spans), []
+    runs, parts = _runs(text, spans), []
     for first, last, address in _stretches(text, spans, labels, 0):
-        words = "".join(_html(text[start:end], span) for start, end, span in _runs(owners, first, last))
+        words = "".join(_html(text[start:end], span) for start, end, span in _within(runs, first, last))
         parts.append(f'<a href="{html.escape(address)}">{words}</a>' if address else words)
     return "".join(parts)
 
@@ -64,7 +70,7 @@ def _stretches(text: str, spans: list[Span], labels: Labels, start: int) -> Iter
         start = link.end
 
 
-def _styled(text: str, runs: Iterator[tuple[int, int, Span | None]], labels: Labels) -> str:
+def _styled(text: str, runs: Iterator[_Run], labels: Labels) -> str:
     parts: list[str] = []
     for first, last, span in runs:
         following = text[last : last + 1]
@@ -120,22 +126,25 @@ def _shown(text: str, span: Span | None) -> str:
     return levelled(text) if span and span.style in ("superscript", "subscript", "note") else text
 
 
-def _owners(text: str, spans: list[Span]) -> list[Span | None]:
-    """The span that styles each character; empty if none does."""
-    styles = [span for span in spans if span.style in _PRECEDENCE]
-    owners: list[Span | None] = [None] * (len(text) if styles else 0)
-    for span in sorted(styles, key=lambda span: _PRECEDENCE.index(span.style)):
-        owners[span.start : span.end] = [span] * (span.end - span.start)
-    return owners
+def _runs(text: str, spans: list[Span]) -> list[_Run]:
+    """All of the text, each stretch with the span that styles it."""
+    styles = sorted(
+        (span for span in spans if span.style in _PRECEDENCE), key=lambda span: _PRECEDENCE.index(span.style)
+    )
+    edges = sorted({0, len(text), *(span.start for span in styles), *(span.end for span in styles)})
+    owners: list[Span | None] = [None] * (len(edges) - 1)
+    for span in styles:
+        first, last = bisect_left(edges, span.start), bisect_left(edges, span.end)
+        owners[first:last] = [span] * (last - first)
+    firsts = [at for at, owner in enumerate(owners) if not at or owner is not owners[at - 1]]
+    return [(edges[first], edges[last], owners[first]) for first, last in pairwise([*firsts, len(owners)])]
 
 
-def _runs(owners: list[Span | None], start: int, end: int) -> Iterator[tuple[int, int, Span | None]]:
-    if not owners:
-        yield start, end, None
-    for owner, run in groupby(owners[start:end]):
-        last = start + len(list(run))
-        yield start, last, owner
-        start = last
+def _within(runs: list[_Run], start: int, end: int) -> Iterator[_Run]:
+    for first, last, span in runs[
+        bisect_right(runs, start, key=itemgetter(1)) : bisect_left(runs, end, key=itemgetter(0))
+    ]:
+        yield max(first, start), min(last, end), span
 
 
 def _tagged(span: Span | None, content: str) -> str:

@@ -46,7 +46,7 @@ def text_links(blocks: list[Block], drafts: list[DraftBlock], pages: Pages) -> d
             middles = (line.glyphs[:, 0] + line.glyphs[:, 2]) / 2
             edges = np.searchsorted(np.maximum.accumulate(middles), [(boxes[each].x0, boxes[each].x1) for each in own])
             for each, (start, end) in zip(own, edges.tolist(), strict=True):
-                start += line.text.startswith(" ", start)
+                start += line.text.startswith((" ", ":"), start)
                 end = min(end - line.text.endswith(" ", 0, end), len(block.text) - offset)
                 if start < end:
                     found[block.id].append(TextLink(offset + start, offset + end, links[each]))

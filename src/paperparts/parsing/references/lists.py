@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import attrgetter
 from statistics import median
 
 from paperparts.core.document import Role
 from paperparts.parsing.drafts import DraftBlock, Row
+from paperparts.parsing.references.columns import in_columns
 from paperparts.parsing.references.entries import entry_starts, is_dated
 
 _PROSE = ("paragraph", "list_item")
@@ -16,6 +18,7 @@ _CITE_AS = re.compile(r"(?i)how to cite|(?:please )?cite this article")
 _NOTICE = re.compile(rf"{_CITE_AS.pattern}|©|(?:manuscript )?(?:received|accepted|copyright|published)\b")
 _STARTS_LIKE_AN_ENTRY = re.compile(r"\[\w{1,12}\] |\d{1,3}\. \w+,? [A-Z]|[^\W\d][\w’-]+, [A-Z]\.")
 _OTHER_SIZE = 0.12  # by which type differs from that of the list
+_LONGEST_UNDATED = 20  # rows
 _MOST_BETWEEN = 3  # drafts between two parts of one list
 _MOST_ROWS_A_YEAR = 8  # in a list without a heading
 _FEWEST_YEARS = 4  # in a list without a heading, in a paper that has another
@@ -93,15 +96,17 @@ def _is_missed(draft: DraftBlock, last: _List) -> bool:
 
 
 def _entries(rows: list[Row]) -> list[DraftBlock]:
-    """What else has got into the list follows them as paragraphs: lines in larger type, and the publisher's notices."""
+    """What else has got into the list follows them as paragraphs: undated text, and the publisher's notices."""
     size = _size(rows)
     kept, strays = list[Row](), list[DraftBlock]()
-    for is_larger, run in groupby(rows, key=lambda row: row.size > (1 + _OTHER_SIZE) * size):
-        own = list(run)
-        if is_larger and len(own) > 1 and not _years(own):
-            strays.append(_draft("paragraph", own))
-        else:
-            kept += own
+    columns = [each for _, on_page in groupby(rows, key=attrgetter("page")) for each in in_columns(list(on_page))]
+    for column in columns:
+        for is_larger, run in groupby(column, key=lambda row: row.size > (1 + _OTHER_SIZE) * size):
+            own = list(run)
+            if len(own) > (1 if is_larger else _LONGEST_UNDATED) and not _years(own) and _years(rows):
+                strays.append(_draft("paragraph", own))
+            else:
+                kept += own
     entries = _draft("reference", kept).cut_before(entry_starts(kept))
     for entry in dict.fromkeys((entries[0], entries[-1])):
         notice = next((at for at, row in enumerate(entry.rows) if _CITE_AS.match(row.text)), None)

@@ -22,9 +22,10 @@ _RAISED = re.compile(rf"(?P<numbers>{_UP}{_UP}*(?:(?: ?[,;˒⁻‐–—−-]{{1
 _NAMED = re.compile(rf"[Rr]ef(?<!\w...)(?:erence)?s?\.? ?(?P<numbers>{_NUMBERS})\b(?![.,]\d| ?%)")
 _KEYS = re.compile(r"\[([^\[\]]{2,300})\]")
 
+_TRUST_IN_BRACKETS = 3  # the other forms are more often something else
 _LONGEST_RANGE = 100
 _LOOK_BACK = 24  # characters
-_BEFORE_AN_INTERVAL = re.compile(r"(?:[∈∉=×⊂⊆∪∩→←∼≤≥<>]|\b(?:intervals?|range|ranges|CI|IQR)(?: of| is|:|,)?) ?$")
+_BEFORE_AN_INTERVAL = re.compile(r"(?:[∈∉=×⊂⊆∪∩→←∼≤≥<>]|\b(?:intervals?|(?:in|the) range|CI|IQR)(?: of| is|:|,)?) ?$")
 _BEFORE_AN_EQUATION = re.compile(
     r"(?i)\b(?:eqn?s?|equations?|formulae?|steps?|models?|reactions?)\.? ?(?:\(\d+\),? (?:and )?)*$"
 )
@@ -40,7 +41,9 @@ def numbered_citations(passages: list[Passage], labels: Labels) -> list[list[Spa
         for pattern, is_doubtful in ((_BRACKETS, _is_interval), (_RAISED, _is_power), (_PARENTHESES, _is_a_number))
     ]
     is_prose = [not passage.is_cell for passage in passages]
-    best = max(forms, key=lambda form: len(cited_in(compress(form, is_prose))))
+    reaches = [len(cited_in(compress(form, is_prose))) for form in forms]
+    reaches[0] *= _TRUST_IN_BRACKETS
+    best = forms[reaches.index(max(reaches))]
     named = (_citations(passage, labels, _NAMED, lambda passage, found: False) for passage in passages)
     return [[*spans, *more] for spans, more in zip(best, named, strict=True)]
 

@@ -13,7 +13,7 @@ from paperparts.core.lazy import cached_property
 
 Holder = TypeVar("Holder", Block, Cell)
 
-_IN_PARENTHESES = re.compile(r"\((\d{1,2})\)(?= \S)")
+_IN_PARENTHESES = re.compile(r"\((\d{1,2})\)(?= \S|[A-Z])")
 _BEFORE_AN_ITEM = re.compile(r"(?:^|[:;,.] | and | or )$")
 
 
@@ -72,4 +72,5 @@ def enumerators(text: str) -> set[int]:
     lists = (
         run for run in runs if len(run) > 1 and any(_BEFORE_AN_ITEM.search(text[max(at - 5, 0) : at]) for at in run)
     )
-    return {0}.union(*lists)
+    opened = {run[0] for run in runs if run and text.endswith(": ", 0, run[0])}  # it may go on in other paragraphs
+    return {0}.union(opened, *lists)

@@ -115,7 +115,8 @@ def _only_linked(passage: Passage, citations: list[Span]) -> list[Span]:
             if spans and spans[-1].targets == [entry] and start - spans[-1].end <= _LONGEST_GAP:
                 start = spans.pop().start
             spans.append(Span(start, end, "citation", targets=[entry]))
-    return spans
+    # A link that is broken over a page may cover any words.
+    return [span for span in spans if any(map(str.isdigit, passage.text[span.start : span.end]))]
 
 
 def _cited(holder: Holder, citations: list[Span]) -> Holder:

@@ -12,7 +12,7 @@ from paperparts.parsing.drafts import DraftBlock
 from paperparts.parsing.references.passages import covered_by, enumerators, with_spans
 from paperparts.parsing.structure.continuations import number_of
 
-_NUMBER = r"(?:[A-Z][.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d)|[IVX]{1,5}\b"
+_NUMBER = r"(?:[A-Z][.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d|-[a-z]{3})|[IVX]{1,5}\b"
 _PANELS = r"(?:[a-zA-Z](?:[,–-] ?[a-zA-Z])*\b| ?\([a-zA-Z](?:[,–-] ?[a-zA-Z])*\))?"
 _LINK = r" ?[–-] ?| to | through |,? and | & | or |, ?| [иіyeו] | und | et | ?[、和与及~～] ?"
 _NUMBERS = rf"(?P<numbers>(?:{_NUMBER}){_PANELS}(?:(?:{_LINK})(?:{_NUMBER}){_PANELS})*)"
@@ -32,6 +32,9 @@ _EQUATIONS = re.compile(
     rf"(?P<numbers>(?:\({_EQUATION}\)|{_EQUATION})(?:(?:{_LINK})(?:\({_EQUATION}\)|{_EQUATION}))*|\({_EQUATION}(?:(?:{_LINK}){_EQUATION})+\))"
 )
 _BARE_EQUATION = re.compile(rf"(?P<numbers>{EQUATION_NUMBER})")
+_NUMBERS_OF_ITS_OWN = re.compile(
+    r"(?i)\b(?:algorithm|line|step|fig\.|figure|table|section|theorem|lemma|proposition|case|item|part|compound)s? $"
+)
 _ITEM = re.compile(rf"(?P<link>{_LINK})?(?P<number>{_NUMBER}){_PANELS}")
 _EQUATION_ITEM = re.compile(rf"(?P<link>{_LINK})?\(?(?P<number>{_EQUATION})\)?")
 _SERIES = re.compile(r"(?i)\b(extended data|supplementary|supplemental|suppl?\.|appendix) $")
@@ -168,7 +171,8 @@ def _equations_in(block: Block) -> Iterator[_Found]:
     bare = [match for match in _BARE_EQUATION.finditer(text) if not taken[match.start()]]
     items = enumerators(text) if bare else set()
     for match in bare:
-        if match.start() not in items and text[match.start() - 1] in " –-(":
+        is_apart = text[match.start() - 1] in " –-(" and match.start() not in items
+        if is_apart and not _NUMBERS_OF_ITS_OWN.search(text, max(match.start() - _LOOK_BACK, 0), match.start()):
             yield _Found(*match.span(), "formula", [match[2]])
 
 
