@@ -8,6 +8,7 @@ from urllib.parse import quote
 from paperparts.core.document import Block, Cell, Document, Figure, grid_of
 from paperparts.core.markers import BULLET
 from paperparts.core.raised import levelled
+from paperparts.formats.front_matter import front_matter
 from paperparts.formats.markdown_inline import inline_html, inline_markdown, needs_code_form, safe_latex
 from paperparts.formats.markdown_links import Labels, anchor, labels_of
 
@@ -31,7 +32,7 @@ def to_markdown(document: Document) -> str:
             depth = min(block.level or 1, depth + 1) if block.role == "list_item" else 0
             parts.append(_NEST * max(depth - 1, 0) + block_markdown(block, figures.get(block.id), labels))
     parts += [f"> *{warning.message.capitalize()}.*" for warning in unread]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    return front_matter(document) + "\n\n".join(filter(None, parts)) + "\n"
 
 
 def block_markdown(block: Block, figure: Figure | None, labels: Labels) -> str:

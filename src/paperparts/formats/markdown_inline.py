@@ -12,7 +12,8 @@ from paperparts.core.document import Span
 from paperparts.core.raised import levelled
 from paperparts.formats.markdown_links import Hyperlink, Labels, hyperlinks
 
-_SPECIAL = re.compile(r"[\\`*<$|~\[\]]|&(?=#?\w*(?:;|$))|(?<![^\W_])_|_(?![^\W_])")
+# An ampersand only before an entity's name, and no underscore within a word. The set lets the search skip ahead.
+_SPECIAL = re.compile(r"[\\`*<$|~\[\]&_](?!(?<=&)(?!#?\w*(?:;|$))|(?<=[^\W_]_)[^\W_])")
 _CITATION = re.compile(r"\\\[([\d,;–\- ]+)\\\](?![(:\[]|\\\[)")  # no link can come of these brackets
 _TAGS = {"superscript": "sup", "subscript": "sub", "bold": "b", "italic": "i", "code": "code", "struck": "del"}
 _SPELLINGS = {
@@ -43,6 +44,8 @@ _Run = tuple[int, int, Span | None]
 
 
 def inline_markdown(text: str, spans: list[Span], labels: Labels, start: int = 0) -> str:
+    if not spans:
+        return _escaped(text[start:])
     runs, parts = _runs(text, spans), list[str]()
     for first, last, address in _stretches(text, spans, labels, start):
         words = _styled(text, _within(runs, first, last), labels)

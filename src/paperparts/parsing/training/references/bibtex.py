@@ -124,7 +124,8 @@ def _labelled(work: Work, text: str, styles: list[int]) -> list[Part] | None:
     if not mark(f"(?P<year>{fields['year']})[a-z]?"):
         return None
     if "pages" in fields:
-        mark(rf"(?P<pages>{re.escape(fields['pages'].partition('-')[0])}(?: ?[–-] ?\w+)?)")
+        first = re.escape(fields["pages"].partition("-")[0])
+        mark(rf"(?P<pages>{first} ?[–-] ?\w+)", f"(?P<pages>{first})")
     for name in ("volume", "issue"):
         mark(_loosely(fields.get(name, "\0"), name))
     runs = groupby(zip(text, tags, styles, strict=True), key=lambda each: each[1:])
