@@ -9,6 +9,7 @@ from operator import itemgetter
 from urllib.parse import quote
 
 from paperparts.core.document import Span
+from paperparts.core.page import PICTURE
 from paperparts.core.raised import levelled
 from paperparts.formats.markdown_links import Hyperlink, Labels, hyperlinks
 
@@ -83,7 +84,7 @@ def _styled(text: str, runs: Iterator[_Run], labels: Labels) -> str:
             parts.append(_inline_formula(span.latex) + " " * following.isdigit())  # a digit would stop it closing
         elif span.style == "picture":
             parts[-1:] = [_before_a_link(part) for part in parts[-1:]]
-            parts.append(f"![picture]({quote(span.image)})" if span.image else _escaped("[picture]"))
+            parts.append(_picture(text[first:last], span, following))
         elif span.target and span.target in labels:
             parts.append(f"[^{labels[span.target]}]" + "\\" * (following in ("(", ":")))
         elif span.style in _EMPHASIS:
@@ -91,6 +92,13 @@ def _styled(text: str, runs: Iterator[_Run], labels: Labels) -> str:
         else:
             parts.append(_tagged(span, _escaped(_shown(text[first:last], span))))
     return "".join(parts)
+
+
+def _picture(text: str, span: Span, following: str) -> str:
+    """That of a formula in doubt has the formula's glyphs as its text."""
+    if not span.image:
+        return _escaped("[picture]" if text == PICTURE else text, following)
+    return f"![{'picture' if text == PICTURE else _escaped(text, '(')}]({quote(span.image)})"
 
 
 def _before_a_link(markdown: str) -> str:
@@ -102,7 +110,8 @@ def _html(text: str, span: Span | None) -> str:
     if span and span.latex:
         return f"${html.escape(safe_latex(span.latex))}$"
     if span and span.style == "picture":
-        return f'<img src="{quote(span.image)}" alt="picture">' if span.image else "[picture]"
+        alt, plain = ("picture", "[picture]") if text == PICTURE else (html.escape(text),) * 2
+        return f'<img src="{quote(span.image)}" alt="{alt}">' if span.image else plain
     return _tagged(span, html.escape(_shown(text, span)))
 
 

@@ -1,6 +1,7 @@
 """Text with spans as plain text that keeps their meaning: `$LaTeX$`, `~~struck out~~` and `[picture]`."""
 
 from paperparts.core.document import Cell, Span
+from paperparts.core.page import PICTURE
 
 
 def plain_text(text: str, spans: list[Span], start: int = 0, end: int | None = None) -> str:
@@ -12,7 +13,7 @@ def plain_characters(text: str, spans: list[Span]) -> list[str]:
     """What stands for each character."""
     characters = list(text)
     for span in spans:
-        if span.latex or span.style == "picture":
+        if span.latex or (span.style == "picture" and text[span.start] == PICTURE):
             characters[span.start : span.end] = [""] * (span.end - span.start)
             characters[span.start] = f"${span.latex}$" if span.latex else "[picture]"
     for span in spans:

@@ -13,6 +13,7 @@ from paperparts.core.lazy import cached_property
 
 Holder = TypeVar("Holder", Block, Cell)
 
+FORMULAS = ("math", "picture")  # styles; a formula in doubt is a picture
 _IN_PARENTHESES = re.compile(r"\((\d{1,2})\)(?= \S|[A-Z])")
 _BEFORE_AN_ITEM = re.compile(r"(?:^|[:;,.] | and | or )$")
 
@@ -42,7 +43,7 @@ class Passage:
 
     @cached_property
     def _math(self) -> bytearray:
-        return covered_by(self.spans, ("math",), len(self.text))
+        return covered_by(self.spans, FORMULAS, len(self.text))
 
 
 def with_spans(holder: Holder, spans: list[Span]) -> Holder:

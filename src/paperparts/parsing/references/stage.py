@@ -13,7 +13,7 @@ from paperparts.parsing.references.author_year import AuthorIndex
 from paperparts.parsing.references.links import EntryFinder, TextLink, link_spans, text_links
 from paperparts.parsing.references.models import ReferenceModel
 from paperparts.parsing.references.numbered import cited_in, key_citations, label_key, numbered_citations
-from paperparts.parsing.references.passages import Holder, Passage, covered_by, with_spans
+from paperparts.parsing.references.passages import FORMULAS, Holder, Passage, covered_by, with_spans
 
 _CITING = ("abstract", "heading", "paragraph", "list_item", "caption", "footnote")
 _WITHOUT_LINKS = ("figure", "table", "formula", "listing", "furniture")
@@ -127,6 +127,6 @@ def _cited(holder: Holder, citations: list[Span]) -> Holder:
     kept = [
         span
         for span in holder.spans
-        if span.style not in ("note", "math", "link") or 0 in is_cited[span.start : span.end]
+        if span.style not in ("note", "link", *FORMULAS) or 0 in is_cited[span.start : span.end]
     ]
     return with_spans(replace(holder, spans=kept), citations)

@@ -9,7 +9,7 @@ from paperparts.core.document import Block, Span
 from paperparts.core.markers import EQUATION_NUMBER
 from paperparts.core.numbering import FIGURE_WORDS, TABLE_WORDS, in_latin_digits
 from paperparts.parsing.drafts import DraftBlock
-from paperparts.parsing.references.passages import covered_by, enumerators, with_spans
+from paperparts.parsing.references.passages import FORMULAS, covered_by, enumerators, with_spans
 from paperparts.parsing.structure.continuations import number_of
 
 _NUMBER = r"(?:[A-Z][.-]?)?\d{1,3}(?:\.\d{1,2})?(?!\d|-[a-z]{3})|[IVX]{1,5}\b"
@@ -163,7 +163,7 @@ def _equations_in(block: Block) -> Iterator[_Found]:
     text = block.text
     if "(" not in text and "q" not in text:
         return
-    taken = covered_by(block.spans, ("citation", "math"), len(text))
+    taken = covered_by(block.spans, ("citation", *FORMULAS), len(text))
     for match in _EQUATIONS.finditer(text):
         numbers, end = _numbers(match, _EQUATION_ITEM)
         taken[match.start() : end] = b"\1" * (end - match.start())
