@@ -28,7 +28,7 @@ from paperparts.tokenizer.weight_files import read_weights
 from paperparts.training import loop
 from paperparts.training.settings import load_settings
 
-# Stops after the step that its last argument names, as a kill would.
+# Trains into each folder that it is given, and stops after the step that follows its name, as a kill would.
 SCRIPT = """
 import sys
 from pathlib import Path
@@ -41,8 +41,9 @@ def stop_at(step, share=loop.Schedule.rate_share):
 
 if __name__ == "__main__":
     loop._SAVE_SECONDS = 0
-    stop_at(int(sys.argv[3]))
-    paperparts.train_tokenizer(sys.argv[2], read_json(Path(sys.argv[1]), paperparts.TokenizerSettings), workers=1)
+    for out, step in zip(sys.argv[1::2], sys.argv[2::2]):
+        stop_at(int(step))
+        paperparts.train_tokenizer(out, read_json(Path("settings.json"), paperparts.TokenizerSettings), workers=1)
 """
 
 
@@ -94,19 +95,18 @@ def test_two_processes_resume_too(gan, tmp_path):
     (tmp_path / "train.py").write_text(SCRIPT)
     (tmp_path / "settings.json").write_bytes(msgspec.json.encode(gan))
 
-    def launch(out, stop):
+    def launch(*runs):
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         group = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(port), "WORLD_SIZE": "2", "LOCAL_WORLD_SIZE": "2"}
         shared = os.environ | group | {"OMP_NUM_THREADS": "1", "CUDA_VISIBLE_DEVICES": "", "GLOO_SOCKET_IFNAME": "lo"}
-        command = [sys.executable, "train.py", "settings.json", out, str(stop)]
+        command = [sys.executable, "train.py", *runs]
         ranks = [subprocess.Popen(command, cwd=tmp_path, env=shared | {"RANK": n, "LOCAL_RANK": n}) for n in "01"]
         assert [rank.wait(300) for rank in ranks] == [0, 0]
 
-    launch("whole", -1)
-    launch("resumed", 2)
+    launch("whole", "-1", "resumed", "2")  # in one launch, since most of the time goes on importing torch
     assert not (tmp_path / "resumed/tokenizer.safetensors").exists()
-    launch("resumed", -1)
+    launch("resumed", "-1")
     assert read_weights(tmp_path / "resumed").digest() == read_weights(tmp_path / "whole").digest()
 
 
