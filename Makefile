@@ -6,7 +6,7 @@ TEX_PACKAGES := lmodern texlive-fonts-recommended texlive-latex-extra texlive-la
 TEX_FILES := lmodern.sty ptmr8t.tfm lineno.sty booktabs.sty epsf.sty IEEEtran.cls algorithm2e.sty
 LOCK := requirements-dev.txt
 
-.PHONY: demo glyphs hooks lock schema test tex tokenizers weights wheel words
+.PHONY: demo glyphs hooks lock references schema tables test tex tokenizers weights wheel words
 
 demo: .venv/default
 	$(BIN)/paperparts parse examples/paper.pdf --out out
@@ -51,6 +51,15 @@ glyphs: .venv/dev tex
 	cp build/glyphs/glyphs.onnx src/paperparts/reading/shapes/glyphs.onnx
 
 # ARTICLES is a tar file or a folder of JATS XML.
+tables: .venv/dev
+	$(BIN)/paperparts train tables $(ARTICLES) --out build/tables
+	cp build/tables/tables.onnx src/paperparts/parsing/tables/tables.onnx
+
+# LABELLED is GROBID's citation corpus.
+references: .venv/dev tex
+	$(BIN)/paperparts train references $(ARTICLES) --labelled $(LABELLED) --out build/references
+	cp build/references/references.onnx src/paperparts/parsing/references/references.onnx
+
 words: .venv/default
 	$(BIN)/paperparts train words $(ARTICLES) --out src/paperparts/core/words.txt.gz
 
