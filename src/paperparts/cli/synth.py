@@ -21,7 +21,7 @@ def synth(
     """
     Args:
         papers: How many the folder is to hold.
-        out: Gets pdfs/, images/, masks/, train.json and test.json.
+        out: Gets pdfs/, truth/, images/, masks/, and COCO and YOLO labels.
         workers: Processes. By default, one for each core.
         ray: The address of a Ray cluster to run on, whose nodes all have TeX Live and see `out`.
     """

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from dataclasses import replace
+from itertools import accumulate, dropwhile
 from typing import Literal
 from xml.etree.ElementTree import Element
 
@@ -23,7 +24,7 @@ from paperparts.generator.content import (
 )
 from paperparts.generator.headings import LEVELS
 from paperparts.generator.tabular import width_range
-from paperparts.generator.text import CrossReference, Styled, Text
+from paperparts.generator.text import CrossReference, Styled, Text, letters
 
 NO_ARTWORK = Artwork("")  # JATS only names a figure's file
 
@@ -34,6 +35,8 @@ _KINDS: dict[str, Literal["figure", "table", "formula"]] = {
 }
 _BLOCKS = ("disp-formula", "list", "disp-quote", "def-list")
 _OWN_NUMBER = re.compile(r"^(\d+(\.\d+)*\.?|[IVX]+\.|[A-Z]\.|\(?[a-z]\))\s+(?=[A-Z])")
+_LONGEST_HEADING = 120  # characters
+_MOST_ROWS = 8  # of a display, which cannot break
 _DEEPEST = 12  # sections within sections
 _MOST_CELLS, _LONGEST_CELL, _LONGEST_CAPTION = 900, 600, 1400  # more would not fit a page; lengths in characters
 _NARROW, _WIDE, _SIDEWAYS = 34, 66, 105  # ems of a table that fits a column, a page, and a page when it is turned
@@ -54,14 +57,27 @@ class BodyReader:
         self._text = text
         self._numbers = {each: number for tag in _KINDS for number, each in enumerate(article.iter(tag), 1)}
 
-    def elements(self, section: Element, level: int = 0) -> Iterator[BodyElement]:
-        """A figure has NO_ARTWORK."""
+    def elements(self, holder: Element) -> list[BodyElement]:
+        """A figure has NO_ARTWORK. A formula that stands alone joins the paragraph before it, if there is one."""
+        elements: list[BodyElement] = []
+        for element in self._section(holder, 0):
+            if not isinstance(element, Paragraph) or isinstance(element.runs[0], Text):
+                elements.append(element)
+            elif elements and isinstance(before := elements[-1], Paragraph):
+                elements[-1] = replace(before, runs=(*before.runs, *element.runs))
+            elif prose := tuple(dropwhile(lambda run: isinstance(run, Formula), element.runs)):
+                elements.append(Paragraph(prose))
+        return [_with_formulas_stacked(each) if isinstance(each, Paragraph) else each for each in elements]
+
+    def _section(self, section: Element, level: int) -> Iterator[BodyElement]:
         for child in section:
             match child.tag:
                 case "title" if level and (title := self._text.of(child)):
                     yield Heading(_without_number(title), min(level, LEVELS))
                 case "sec" | "app" if level < _DEEPEST and child.get("sec-type") != "supplementary-material":
-                    yield from self.elements(child, level + bool(plain_text(child.find("title"))))
+                    yield from self._section(child, level + bool(plain_text(child.find("title"))))
+                case "p" if level and (title := _as_heading(self._text.of(child))):
+                    yield Heading(title, min(level + 1, LEVELS))
                 case "p":
                     yield from self._paragraph(child)
                     yield from self.floats(child)
@@ -69,6 +85,8 @@ class BodyReader:
                     holder = Element("p")
                     holder.append(child)
                     yield from self._paragraph(holder)
+                case "table-wrap" if child.find("label") is None and child.find("caption") is None:
+                    yield from filter(None, [self._table(child)])
                 case "fig" | "fig-group" | "table-wrap" | "table-wrap-group":
                     yield from self.floats(child)
 
@@ -87,9 +105,13 @@ class BodyReader:
         runs: list[Text | Formula] = []
         for element in _parted(paragraph):
             if element.tag == "p":
-                runs += filter(None, [self._text.of(element, with_notes=True)])
+                prose = self._text.of(element, with_notes=True)
+                if prose and runs and isinstance(before := runs[-1], Text):  # the formula between them has no LaTeX
+                    runs[-1] = Text.of(before, " ", prose)
+                elif prose:
+                    runs.append(prose)
             elif element.tag == "disp-formula":
-                if runs and (latex := latex_of(element)):
+                if latex := latex_of(element):
                     runs.append(Formula((latex,), element.find("label") is not None, self._numbers[element]))
             else:
                 if runs:
@@ -159,6 +181,27 @@ def _parted(paragraph: Element) -> Iterator[Element]:
         else:
             prose.append(child)
     yield prose
+
+
+def _with_formulas_stacked(paragraph: Paragraph) -> Paragraph:
+    """Formulas with no prose between them are one display."""
+    runs: list[Text | Formula] = []
+    for run in paragraph.runs:
+        if isinstance(run, Formula) and isinstance(above := runs[-1], Formula):
+            rows = tuple(f"&{row.removeprefix('&')}" for row in (*above.rows, *run.rows))
+            runs[-1] = replace(above, rows=rows[:_MOST_ROWS])
+        else:
+            runs.append(run)
+    return replace(paragraph, runs=tuple(runs))
+
+
+def _as_heading(text: Text) -> Text:
+    """Some publishers' lowest headings are paragraphs of a few emphasised words. Empty if it is none."""
+    emphasised = [
+        piece.text for piece in text.pieces if isinstance(piece, Styled) and piece.style in ("bold", "italic")
+    ]
+    is_heading = len(text.plain()) <= _LONGEST_HEADING and letters("".join(emphasised)) == letters(text.plain()) != ""
+    return _without_number(Text.of(text.plain())) if is_heading else Text()
 
 
 def _without_number(title: Text) -> Text:

@@ -148,8 +148,8 @@ class Composer:
                 yield from self._theorem()
             if dice.chance(rates.listings * weight):
                 yield make_listing(dice, self.speaker)
-            if dice.chance(0.006):
-                yield make_table(dice, self.speaker, wide=False)
+            if dice.chance(0.008):
+                yield from (make_table(dice, self.speaker, wide=False) for _ in range(dice.pick(1, 1, 2, 3)))
             if dice.chance(0.012):
                 yield Paragraph((Text.of("“", self.speaker.sentences("aside", dice.randint(1, 3)), "”"),), "quotation")
 
@@ -273,6 +273,12 @@ class Composer:
         chosen = sorted(self._dice.choice(crowded) for _ in floats)
         for place, floating in reversed(list(zip(chosen, floats, strict=True))):
             elements.insert(place, floating)
+            if (
+                isinstance(floating, Float)
+                and floating.shape == "narrow"
+                and self._dice.chance(4 * self._rates.listings)
+            ):
+                elements.insert(place, make_listing(self._dice, self.speaker))  # a template may set them side by side
         return tuple(elements)
 
     def _reference(self) -> CitedWork:

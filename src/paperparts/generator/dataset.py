@@ -85,10 +85,7 @@ def synthesize(
                 if isinstance(outcome, Failure):
                     raise InputError(f"paper {number}: {outcome.reason}")
                 progress(done, papers)
-        store.write_coco("train", papers)
-        store.write_coco("test", papers)
-        if settings.articles:
-            store.write_credits(papers)
+        store.write_indexes(papers)
         _write_contact_sheet(store, papers)
     return _summary(store, papers, len(formulas) - len(material.formulas))
 

@@ -76,7 +76,7 @@ _LATEX = {
 _TRANSLATION = str.maketrans(_LATEX)
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
 _LOOK_ALIKES = dict(zip("‐‑‒⁃`´ʹ⁎⋅∙●∆ϵɛϕ⩽⩾≦≧º˚◦⁄∕„˂˃", "----‘’′∗··•Δεεφ≤≥≤≥°°°//“<>", strict=True))
-_LONG_WORD = re.compile(r"\S{24}(?=\S{6})")  # an address or a gene's sequence, which has no hyphenation
+_LONG_WORD = re.compile(r"[^\s/]{16}(?=[^\s/]{8})")  # an address or a gene's sequence, which has no hyphenation
 _BREAK = "\u200b"
 
 

@@ -6,10 +6,11 @@ from itertools import combinations, groupby, pairwise, product
 from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
 from paperparts.core.errors import PaperpartsError
-from paperparts.core.geometry import Box
+from paperparts.core.geometry import Box, as_array
 from paperparts.core.labels import FLOATS, Label
 from paperparts.generator.parts import LISTING, Part, Phrase, Tagged
 from paperparts.generator.text import letters
@@ -63,13 +64,15 @@ def read_drawn(pdf: Pdf, tagged: Sequence[Tagged]) -> list[Drawn]:
 def read_labels(pdf: Pdf, drawn: list[Drawn]) -> list[Labelled]:
     """In the order of the source. Raises FlawError if two overlap."""
     hosts, found = _hosts_of_run_in_headings(drawn), []
-    for page, on_page in groupby(drawn, attrgetter("page")):
+    for page, group in groupby(drawn, attrgetter("page")):
+        on_page = list(group)
         groups: dict[Part, list[MarkedObject]] = defaultdict(list)
         for each in on_page:
             if each.part and each.part.label:
                 groups[hosts.get(each.part, each.part).boxed].append(each.object)
-        boxes = [(part, box) for part, group in groups.items() for box in _boxes(pdf, page, part, group)]
+        boxes = [(part, box) for part, own in groups.items() for box in _boxes(pdf, page, part, own)]
         _check_apart(boxes, groups)
+        _check_furniture(on_page)
         found += [box for _, box in boxes]
     return sorted(found, key=attrgetter("part"))
 
@@ -134,6 +137,15 @@ def _check_apart(boxes: list[tuple[Part, Labelled]], groups: dict[Part, list[Mar
     for first, second in combinations(boxes, 2):
         if any(max(one.gaps(other)) < -_ALLOWED_OVERLAP for one, other in product(outline(*first), outline(*second))):
             raise FlawError(f"a {first[1].label} box overlaps a {second[1].label} box")
+
+
+def _check_furniture(drawn: list[Drawn]) -> None:
+    """Text that has run over the foot of its page would be printed through the running foot."""
+    furniture = as_array(each.object.box for each in drawn if each.object.text and not each.part)[:, None]
+    text = as_array(each.object.box for each in drawn if each.object.text and each.part)[None]
+    shared = np.minimum(furniture[..., 2:], text[..., 2:]) - np.maximum(furniture[..., :2], text[..., :2])
+    if (shared > _ALLOWED_OVERLAP).all(axis=2).any():
+        raise FlawError("text runs through the page's furniture")
 
 
 def _check_text(drawn: list[Drawn], tagged: Sequence[Tagged]) -> None:

@@ -11,11 +11,12 @@ from PIL import Image, ImageDraw
 
 from paperparts.core.files import read_json, write_whole
 from paperparts.core.labels import IGNORE, Label
-from paperparts.core.splits import Split
+from paperparts.core.splits import SPLITS, Split
 from paperparts.formats import coco
 from paperparts.formats.document_json import to_json
 from paperparts.formats.markdown import to_markdown
 from paperparts.formats.overlay import colour_of
+from paperparts.formats.yolo import write_yolo_index, yolo_labels
 from paperparts.generator.content import Credit
 from paperparts.generator.generate import Generated
 from paperparts.generator.labels import Labelled
@@ -47,7 +48,7 @@ class Store:
         self._ignore_id = len(self._ids) + 1
 
     def create(self) -> None:
-        for name in ("pdfs", "records", "truth", *(("images", "masks") if self._settings.images else ())):
+        for name in ("pdfs", "records", "truth", *(("images", "labels", "masks") if self._settings.images else ())):
             (self.folder / name).mkdir(parents=True, exist_ok=True)
 
     def has(self, number: int) -> bool:
@@ -71,15 +72,29 @@ class Store:
         (self.folder / f"truth/{number:06}.md").write_bytes(to_markdown(paper.truth).encode())
         write_whole(self._record_path(number), msgspec.json.encode(record))
 
-    def write_coco(self, split: Split, papers: int) -> None:
-        numbers = [number for number in range(papers) if split_of(number // self._settings.variants) == split]
+    def write_indexes(self, papers: int) -> None:
+        """The files that list all the papers."""
+        train, test = (self._numbers(split, papers) for split in SPLITS)
+        self._write_coco("train", train)
+        self._write_coco("test", test)
+        if self._settings.images:
+            splits = {"train": self._images(train), "val": self._images(test)}
+            names = {split: (image.file_name for image in images) for split, images in splits.items()}
+            write_yolo_index(self.folder, list(self._ids), names)
+        if self._settings.articles:
+            self._write_credits(papers)
+
+    def _numbers(self, split: Split, papers: int) -> list[int]:
+        return [number for number in range(papers) if split_of(number // self._settings.variants) == split]
+
+    def _write_coco(self, split: Split, numbers: list[int]) -> None:
         categories = [coco.Category(number, name) for name, number in (self._ids | {IGNORE: self._ignore_id}).items()]
         description = "Synthetic papers from paperparts synth; labels come from their LaTeX source"
         coco.write_coco(
             self.folder / f"{split}.json", description, categories, self._images(numbers), self._annotations(numbers)
         )
 
-    def write_credits(self, papers: int) -> None:
+    def _write_credits(self, papers: int) -> None:
         credits = ((self.pdf_name(number), self.record(number).credit) for number in range(papers))
         rows = [{"pdf": pdf, **asdict(credit)} for pdf, credit in credits if credit]
         write_whole(self.folder / "credits.jsonl", msgspec.json.Encoder().encode_lines(rows))
@@ -100,11 +115,15 @@ class Store:
         colours = [(0, 0, 0), *map(colour_of, self._ids)]
         mask.putpalette([channel for colour in colours for channel in colour] + [255] * 3 * (256 - len(colours)))
         draw = ImageDraw.Draw(mask)
-        for labelled in paper.labels:
-            if labelled.page == page and (category := self._category(labelled.label)):
-                value = _IGNORED_PIXEL if category == self._ignore_id else category
-                draw.rectangle([edge * self._dpi / 72 for edge in labelled.box], fill=value)
+        on_page = [labelled for labelled in paper.labels if labelled.page == page]
+        boxes = [(category, each.box) for each in on_page if (category := self._category(each.label))]
+        # Text that runs round a float has a box round the float too, so it is painted first.
+        for category, box in sorted(boxes, key=lambda each: -each[1].area):
+            value = _IGNORED_PIXEL if category == self._ignore_id else category
+            draw.rectangle([edge * self._dpi / 72 for edge in box], fill=value)
         mask.save(self.folder / mask_name, compress_level=1, compress_type=zlib.Z_RLE)
+        known = [(category - 1, box) for category, box in boxes if category != self._ignore_id]
+        (self.folder / "labels" / f"{Path(image_name).stem}.txt").write_text(yolo_labels(known, *pdf.size(page)))
         return image.size
 
     def _images(self, numbers: list[int]) -> Iterator[coco.Image]:

@@ -23,7 +23,7 @@ from paperparts.generator.grammar import Speaker
 from paperparts.generator.latex import PACKAGE_SUFFIXES
 from paperparts.generator.parts import USUAL_ROLES, Fragment, Part, Phrase, Reading, Tagged
 from paperparts.generator.text import Cite, CrossReference, Inline, Link, Math, Note, Styled, Text
-from paperparts.generator.visuals.figures import make_logo
+from paperparts.generator.visuals.figures import make_figure, make_logo
 
 _FOLDER = Path(__file__).parent / "templates"
 HOUSE = "house"  # the template that invents a publisher's style for each paper
@@ -127,6 +127,7 @@ class _Typesetter:
             "look": self.look,
             "say": self.speaker.say,
             "logo": lambda: make_logo(dice, self.speaker, self.files).latex,
+            "figure": lambda: make_figure(dice, self.speaker, True, dice.chance(0.5), self.files).latex,
             "heading_styles": partial(headings.heading_styles, dice),
         }
 
