@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import subprocess
 
 import citeproc
@@ -200,3 +201,12 @@ def test_a_notebook_shows_the_source_line_as_text():
     shown = paper(metadata=replace(FACTS, venue="<b>Ice"))._repr_html_()
     assert '&lt;b&gt;Ice, 2020, 07(2), 24-46, <a href="https://doi.org/10.1234/ice_7">' in shown
     assert "<summary>4 references</summary>" in shown
+
+
+def test_the_manuals_example_runs(example, tmp_path, monkeypatch, capsys):
+    page = (example.parent.parent / "docs/metadata.md").read_text(encoding="utf-8")
+    shutil.copytree(example.parent, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out.endswith(" en\n")
+    assert (tmp_path / "out/paper/document.md").read_text(encoding="utf-8").startswith("---\ntitle: ")
