@@ -45,7 +45,7 @@ def test_every_command_in_the_manual_is_understood():
 @pytest.mark.parametrize(
     "name",
     "parse,synth,fetch,dataset,encode,decode,train,train lines,train glyphs,train words,"
-    "train mdt,train tokenizer,"
+    "train references,train tables,train mdt,train tokenizer,"
     "evaluate,evaluate layout,evaluate content,evaluate tokenizer".split(","),
 )
 def test_each_help_has_an_example_that_is_understood(name, capsys, monkeypatch):
