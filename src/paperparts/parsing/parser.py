@@ -26,6 +26,7 @@ from paperparts.parsing.structure.mentions import link_mentions
 from paperparts.parsing.structure.notices import find_notices
 from paperparts.parsing.structure.order import ordered, page_record
 from paperparts.parsing.tables.models import TableModel, load_table_model
+from paperparts.parsing.tables.notes import link_table_notes
 from paperparts.parsing.tables.stage import with_cells
 from paperparts.parsing.text.joiner import Joiner
 from paperparts.reading.inputs import open_paper, read_paper
@@ -99,7 +100,7 @@ class Parser:
         drafts = with_cells(drafts, pages, joiner, self.tables)
 
         blocks = finished(drafts, pages, joiner)
-        blocks = link_footnotes(blocks)
+        blocks = link_table_notes(link_footnotes(blocks))
         blocks, references = link_references(blocks, drafts, pages, self.references)
         blocks, mentions = link_mentions(blocks, drafts)
 

@@ -3,7 +3,6 @@ from pdfs import text
 from printing import PLOTS, ruled
 
 from paperparts import to_markdown
-from paperparts.parsing.tables.notes import link_table_notes
 
 
 def raised(x, y, mark):
@@ -18,7 +17,7 @@ def test_marks_point_to_the_notes_that_explain_them():
     far = text(72, 700, "* A note of the page.", 8)
     page = [("Table", ruled(*rows) + marks), ("Footnote", first), ("Footnote", second), ("Footnote", far)]
     document = document_of(page)
-    table, first, second, _ = link_table_notes(document.blocks)
+    table, first, second, _ = document.blocks
     found = {
         (cell.text, cell.text[span.start : span.end], span.target)
         for cell in table.cells

@@ -134,3 +134,12 @@ def test_a_plain_table_gets_more_confidence_than_a_jumble():
     jumble = "".join(text(72 + 53 * at % 170, 100 + 7 * at, word) for at, word in enumerate(words * 2))
     (plain,), unsure = tables([("Table", ruled(*PLOTS))]), tables([("Table", jumble)])
     assert plain.confidence > 0.9 and min(each.confidence for each in unsure) < 0.5
+
+
+@pytest.mark.parametrize("remark", ["", "Continued", "(Table 1 continues on next page)"])
+def test_a_long_table_with_its_caption_under_its_last_part(remark):
+    first = [("Table", ruled(*PLOTS[:3], y=670) + text(72, 722, remark, 8))]
+    rest = grid(*PLOTS[2:]) if remark else ruled(PLOTS[0], *PLOTS[2:])
+    document = document_of(first, [("Table", rest), ("Caption", text(72, 160, "Table 1: Long."))])
+    (table,), (record,) = document.tables, document.figures
+    assert texts(table) == PLOTS[:3] + PLOTS[2:] and (table.id, record.caption.page) == ("table-1", 1)

@@ -7,7 +7,10 @@ from paperparts.core.page import Pages
 from paperparts.parsing.drafts import DraftBlock
 
 _CONTINUED = re.compile(r"(?i)[\s.:|(—–-]*(cont(inued|'?d|\.|\b)|\(…continued)")
-_GOES_ON = re.compile(r"(?i)\(?(\w+\.? ?\S+ )?continue[ds]( on( the)? (next|following) page.{0,3})?\)?\.?")
+_GOES_ON = re.compile(
+    r"(?i)\(?(\w+\.? ?\S+ )?continue[ds]( (on|in|from)( the)? (next|following|previous) (page|column).{0,3})?\)?\.?"
+)
+_SHORTEST_HEADER = 8  # characters; a shorter first row may be the same by chance
 _TOP_OF_PAGE = 0.25  # share of its height
 
 
@@ -20,10 +23,16 @@ def join_continuations(drafts: list[DraftBlock], pages: Pages) -> list[DraftBloc
     """The drafts without the later parts of floats. A caption that only says "continued" becomes furniture."""
     kept: list[DraftBlock] = []
     floats: list[DraftBlock] = []
+    unfinished: set[DraftBlock] = set()  # tables whose last part says that they go on
     for draft in drafts:
         if draft.role in ("figure", "table"):
-            if start := _start_of(draft, floats, kept, pages):
+            says_continued, says_goes_on = _take_remark(draft, 0, kept), _take_remark(draft, -1, kept)
+            start = _start_of(draft, floats, kept, pages)
+            start = start or _uncaptioned_start(draft, floats, says_continued, unfinished)
+            (unfinished.add if says_goes_on else unfinished.discard)(start or draft)
+            if start:
                 start.more.append(draft)
+                start.caption = start.caption or draft.caption
                 continue
             floats.append(draft)
         elif len(draft.rows) == 1 and _GOES_ON.fullmatch(draft.opening) and not caption_prefix(draft.opening):
@@ -35,6 +44,29 @@ def join_continuations(drafts: list[DraftBlock], pages: Pages) -> list[DraftBloc
     return kept
 
 
+def _take_remark(table: DraftBlock, end: int, drafts: list[DraftBlock]) -> bool:
+    """A first or last row that only says "continued" goes from the table to the drafts, as furniture."""
+    if table.role != "table" or len(table.rows) < 2 or not _GOES_ON.fullmatch(table.rows[end].text):
+        return False
+    row = table.rows.pop(end)
+    drafts.append(DraftBlock("furniture", [row], row.page, row.box))
+    return True
+
+
+def _uncaptioned_start(
+    part: DraftBlock, floats: list[DraftBlock], says_continued: bool, unfinished: set[DraftBlock]
+) -> DraftBlock | None:
+    """Where captions stand under tables, only the last part of a long one has its caption."""
+    earlier = next((each for each in reversed(floats) if each.role == "table"), None)
+    if part.role != "table" or earlier is None or earlier.caption:
+        return None
+    pages_on = part.page - (earlier.more or [earlier])[-1].page
+    if part.caption and part.caption.box.y0 < part.box.y0:
+        return None
+    repeats_header = pages_on == 1 and len(part.opening) > _SHORTEST_HEADER and part.opening == earlier.opening
+    return earlier if pages_on <= 1 and (says_continued or earlier in unfinished or repeats_header) else None
+
+
 def _start_of(part: DraftBlock, floats: list[DraftBlock], before: list[DraftBlock], pages: Pages) -> DraftBlock | None:
     same_kind = [each for each in reversed(floats) if each.role == part.role]
     if number_of(part) and part.caption:
@@ -42,7 +74,7 @@ def _start_of(part: DraftBlock, floats: list[DraftBlock], before: list[DraftBloc
         return next((each for each in same_kind if says_so and number_of(each) == number_of(part)), None)
     if part.role != "table" or part.caption or not same_kind:
         return None
-    if len(part.opening) > 8 and (
+    if len(part.opening) > _SHORTEST_HEADER and (
         same_header := next((each for each in same_kind if each.opening == part.opening), None)
     ):
         return same_header
