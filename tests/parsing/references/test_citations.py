@@ -56,6 +56,7 @@ def citations(sentence, entries):
         ("in [0, 1], for x ∈ [1, 2], on the interval [2, 4], aged 5 [3–8], [2000] or [6]", {"[6]": "6"}),
         ("(1) It melts [4], and (2) it flows (3), in 5 m² [5].", {"[4]": "4", "[5]": "5"}),
         ("It melts¹,³⁻⁵ and flows.¹⁰ ¹² See ref. 7.", {"¹,³⁻⁵": "1 3 4 5", "¹⁰ ¹²": "10 12", "ref. 7": "7"}),
+        ("¹ A note on ∥x∥² in mice³", {"³": "3"}),
         ("10⁵ cells in 3 cm², R² of Ca²⁺, s⁻¹ and ¹²C in mice²", {"²": "2"}),
         ("It melts (1, 4) by Eq. (2), F(1, 9), and flows (5–7).", {"(1, 4)": "1 4", "(5–7)": "5 6 7"}),
         ("Two aims: (1) to melt (8), and (2) to flow (9).", {"(8)": "8", "(9)": "9"}),
@@ -110,6 +111,12 @@ def test_a_supplement_cites_its_own_list():
     entries = [("reference", entry) for entry in NUMBERED[:3]]
     blocks = linked(("paragraph", "see [1]"), *entries, ("paragraph", "see [1] and [3]"), *entries[:2])
     assert (cited(blocks[0]), cited(blocks[4])) == ({"[1]": "1"}, {"[1]": "5", "[3]": "3"})
+
+
+def test_a_list_that_is_broken_in_two_is_cited_as_one():
+    entries = [("reference", entry) for entry in NUMBERED[:4]]
+    blocks = linked(("paragraph", "see [1, 4]"), *entries[:2], ("heading", "Funding"), *entries[2:])
+    assert cited(blocks[0]) == {"[1, 4]": "1 5"}
 
 
 def test_the_pdfs_links_settle_doubts_and_lead_to_the_web():

@@ -31,7 +31,9 @@ _BEFORE_AN_EQUATION = re.compile(
 )
 _VALUE = re.compile(r"(?<![\w.-])(\d{1,3}(?:\.\d+)?)%? ?$")
 _BASE = re.compile(r"(?:(?<![\w.,-])10|[⁻⁺])$")
-_SQUARED = re.compile(r"(?:(?<![^\W\d])(?:[^\W\d]|[kcdmμµn]m|ft|in|sp|[Cc]hi|sec|min|cos|sin)|(?<![\w-])\d{1,3})$")
+_SQUARED = re.compile(
+    r"(?:(?<![^\W\d])(?:[^\W\d]|[kcdmμµn]m|ft|in|sp|[Cc]hi|sec|min|cos|sin)|(?<![\w-])\d{1,3}|[∥‖|])$"
+)
 
 
 def numbered_citations(passages: list[Passage], labels: Labels) -> list[list[Span]]:
@@ -118,7 +120,10 @@ def _is_a_number(passage: Passage, found: re.Match[str]) -> bool:
 
 
 def _is_power(passage: Passage, found: re.Match[str]) -> bool:
-    """Or a charge, an isotope or the mark of an affiliation."""
+    """Or a charge, an isotope, or the mark of a note: in a table, or in a text whose citations are links."""
+    is_note = found.start() in passage.notes and (passage.is_cell or bool(passage.links))
+    if is_note or (found.start() == 0 and found.end() < len(passage.text)):
+        return True
     before, after = _before(passage, found), passage.text[found.end() : found.end() + 1]
     if after in ("⁺", "⁻") or (after.isalpha() and before[-1:] in ("", " ", "(", "[", "{", "-", "/", "–")):
         return True

@@ -42,6 +42,11 @@ class Passage:
         return enumerators(self.text)
 
     @cached_property
+    def notes(self) -> set[int]:
+        """Where each mark of a footnote starts."""
+        return {span.start for span in self.spans if span.style == "note"}
+
+    @cached_property
     def _math(self) -> bytearray:
         return covered_by(self.spans, FORMULAS, len(self.text))
 

@@ -34,15 +34,15 @@ def link_references(
     blocks = list(blocks)
     for at in running:
         blocks[at] = with_spans(blocks[at], link_spans(blocks[at].text, links.get(blocks[at].id, [])))
-    references: list[Reference] = []
-    main: _Entries = []
-    for part in _parts(blocks):
+    parts, lists = _parts(blocks), list[_Entries]()
+    for part in parts:
         entries = [block for block in blocks[part] if block.role == "reference"]
-        references += (own := model.read(entries))
-        listed = list(zip(entries, own, strict=True))
-        blocks[part] = _with_citations(blocks[part], links, listed + main)
-        main = main or listed
-    return blocks, references
+        lists.append(list(zip(entries, model.read(entries), strict=True)))
+    for place, part in enumerate(parts):
+        # Its own list comes first, then the paper's main one, then the next, which may be the rest of its own.
+        near = dict.fromkeys((place, 0, min(place + 1, len(parts) - 1)))
+        blocks[part] = _with_citations(blocks[part], links, [entry for at in near for entry in lists[at]])
+    return blocks, [reference for entries in lists for _, reference in entries]
 
 
 def _parts(blocks: list[Block]) -> list[slice]:
