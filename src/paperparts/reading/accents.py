@@ -18,6 +18,8 @@ _COMBINING = dict(
 _are_accents = membership(_COMBINING)
 _are_slashes, _are_relations = membership(map(ord, "/≠∉")), membership(map(ord, "=∈∼≈≡<>≤≥⊂⊃⊆⊇→⇒∃"))
 _OVERPRINT = 0.08  # ems
+_WIDEST_ACCENT = 0.7  # ems; a wider one covers several letters of a formula
+_SAME_SIZE = 0.2  # a script beside the letter differs by a greater share
 
 
 def compose(glyphs: GlyphTable, row: Ints) -> Ints:
@@ -37,9 +39,13 @@ def compose(glyphs: GlyphTable, row: Ints) -> Ints:
             codes[slash] = 0x0338
     position = np.arange(len(glyphs), dtype=float)
     for accent in np.flatnonzero(_are_accents(codes) & keep).tolist():
-        middle = glyphs["ink"][accent, ::2].mean()
+        (left, right), size = glyphs["ink"][accent, ::2], glyphs["size"][accent]
+        if right - left > _WIDEST_ACCENT * size:
+            continue
         for base in (accent + 1, accent - 1):
-            if 0 <= base < len(glyphs) and row[base] == row[accent] and cells[base, 0] < middle < cells[base, 2]:
+            is_beside = 0 <= base < len(glyphs) and row[base] == row[accent]
+            is_under = is_beside and cells[base, 0] < (left + right) / 2 < cells[base, 2]
+            if is_under and glyphs["size"][base] > (1 - _SAME_SIZE) * size:
                 mark = _COMBINING.get(codes[accent], chr(codes[accent]))
                 letter = _accented(chr(codes[base]), mark)
                 _absorb(glyphs, base, accent)

@@ -3,33 +3,43 @@
 import ctypes
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from paperparts.core.arrays import Ints, Mask
 from paperparts.core.page import Style
 from paperparts.reading.calls import function
 from paperparts.reading.shapes.alphabet import BLACKBOARD, FRAKTUR, SCRIPT
+from paperparts.reading.shapes.encodings import encoding_of
 
 # PDFium derives weights from stem widths, which makers fill in carelessly, so names decide.
 _STYLE_NAMES = {
     Style.BOLD: re.compile(
         r"(?i:bold|black|heavy|demi|medi(?!um))|[-.](Bd|B|BI|Blk|Hv|Sb|Md|Medium)(?![a-z])"
-        r"|^(CM|SF|EC)(SS|MI)?(BX|B\d|SX)|^CMMIB|^CMBSY|^Lin\w+[TO][BZ]I?$"
+        r"|^(CM|SF|EC)(SS|MI)?(BX|B\d|SX)|^CMMIB|^CMBSY|^Lin\w+[TO][BZ]I?$|^r?[tp]xbmi|^EURB"
     ),
-    Style.ITALIC: re.compile(r"(?i:ital|obli|slant)|It(?![a-z])|\.B?I\b|^(CM|SF|EC)(BX)?(TI|SL|BI)|^Lin\w+I$"),
-    Style.MONOSPACE: re.compile(r"(?i:mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|txtt)|^(CM|SF)I?TT"),
+    Style.ITALIC: re.compile(
+        r"(?i:ital|obli|slant)|It(?![a-z])|\.B?I\b|^(CM|SF|EC)(BX)?(TI|SL|BI)|^Lin\w+I$"
+        r"|^((?i:CMMI)|R?MTMI|EUR[MB])"  # the letters of variables
+    ),
+    Style.MONOSPACE: re.compile(r"(?i:mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|txtt)|^(CM|SF)I?TT|^Tt-"),
     Style.MATH: re.compile(
         r"(?i:math|symbol|stmary|rsfs|wasy|esint|dsrom|^r?[tp]x(b?mi|b?sy|ex)|^n?tx(mi|sy|ex)|standardsym)"
-        r"|^(CMMI|CMB?SY|CMEX|MS[AB]M|EU[FRSE]|MT2|R?MT(MI|SY|EX)|MT-?Extra)"
+        r"|^((?i:CMMI|CMB?SY|CMEX|MS[AB]M)|EU[FRSE]|MT2|R?MT(MI|SY|EX)|MT-?Extra|Kp--M|NewTXB?MI)"
     ),
 }
 _ITALIC_FLAG = 1 << 6
 # These fonts draw a special alphabet, but map it to plain letters.
 _ALPHABETS = (
-    (re.compile(r"CMB?SY|[tp]xb?sys?$|rsfs|EUSM|LMMathSymbols"), SCRIPT),
-    (re.compile(r"MSBM|dsrom|bbm|BBOLD|[tp]xsyb|MT2BB|PazoMathBlackboard"), BLACKBOARD),
-    (re.compile(r"EUF[MB]"), FRAKTUR),
+    (
+        re.compile(r"(?i)CMB?SY|[tp]xb?sys?$|rsfs|EUSM|LMMathSymbols|Kp--M-Sy-|MathDesign.*-Symbol-|Fourier-Math-Cal"),
+        SCRIPT,
+    ),
+    (
+        re.compile(r"(?i)MSBM|dsrom|bbm|BBOLD|[tp]xsyb|MT2BB|PazoMathBlackboard|Kp--M-Syb|Fourier-Math-BlackBoard"),
+        BLACKBOARD,
+    ),
+    (re.compile(r"(?i)EUF[MB]|[tp]xb?mia$|Kp--M-(Regular|Medium)$"), FRAKTUR),
 )
 _PRIVATE = (0xE000, 0xF8FF)
 # Word writes the Symbol font into that area at F000 plus the code. Adobe puts small capitals and old-style digits at
@@ -54,6 +64,12 @@ class Font:
     style: Style
     alphabet: Mapping[str, str]
     is_embedded: bool = True
+    encoding: Mapping[int, str] = field(default_factory=dict)  # for the glyphs that the PDF does not name
+
+    @property
+    def is_for_formulas(self) -> bool:
+        """Unlike the Symbol font, from which a word processor takes any Greek letter or sign."""
+        return bool(self.encoding) or (bool(self.style & Style.MATH) and "math" in self.name.lower())
 
 
 def are_usable(codes: Ints) -> Mask:
@@ -90,4 +106,4 @@ def _font(full_name: str, is_slanted: bool, is_embedded: bool) -> Font:
     style = Style(sum(style for style, pattern in _STYLE_NAMES.items() if pattern.search(name)))
     alphabet = next((table for pattern, table in _ALPHABETS if pattern.match(name)), {})
     style |= Style.ITALIC * is_slanted | Style.MATH * bool(alphabet)
-    return Font(name, style, alphabet, is_embedded)
+    return Font(name, style, alphabet, is_embedded, encoding_of(name))

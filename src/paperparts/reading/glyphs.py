@@ -97,6 +97,7 @@ def _have_own_shapes(table: GlyphTable) -> Mask:
     """The letters of a ligature, and the two halves of a surrogate pair, share one glyph."""
     ink = table["ink"]
     shares = table["follows"] & (ink[:, 0] == previous(ink[:, 0])) & (ink[:, 1] == previous(ink[:, 1]))
+    shares &= ink[:, 2] == previous(ink[:, 2])
     shares[:-1] |= shares[1:]
     own: Mask = ~shares & ~table["invisible"] & (table["size"] >= TINY)
     return own

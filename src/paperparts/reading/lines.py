@@ -1,6 +1,7 @@
 """Glyphs to words and lines."""
 
 import re
+import zlib
 from itertools import pairwise
 
 import numpy as np
@@ -56,7 +57,8 @@ def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[
     codes, styles = np.full(places[-1] + 1, ord(" "), "<u4"), np.zeros(places[-1] + 1, np.uint8)
     codes[places], styles[places] = glyphs["code"], glyphs["style"]
     text, style_bytes = codes.tobytes().decode("utf-32-le"), styles.tobytes()
-    geometry = np.zeros((len(codes), 6), np.float32)
+    geometry = np.zeros((len(codes), 10), np.float32)
+    geometry[places, 6:8], geometry[places, 8:] = glyphs["cell"][:, ::2], _font_facts(fonts)[glyphs["font"]]
     geometry[places, :4], geometry[places, 4], geometry[places, 5] = glyphs["ink"], baselines_of(glyphs), size
 
     word_boxes = turned(run_unions(glyphs["ink"], np.flatnonzero(new_word)), turns_left, *frame)
@@ -86,6 +88,11 @@ def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[
             strict=True,
         )
     ]
+
+
+def _font_facts(fonts: list[Font]) -> Floats:
+    """(fonts, 2): a number for its name, which is 0 if it has none and exact as a float32; and `is_for_formulas`."""
+    return np.array([(zlib.crc32(font.name.encode()) >> 8, font.is_for_formulas) for font in fonts], np.float32)
 
 
 def _commonest_fonts(counts: Ints, fonts: list[Font]) -> Ints:

@@ -22,7 +22,7 @@ _STRUCTURES = """
     rm bf it cal overline underline widehat widetilde overrightarrow overbrace underbrace overset underset stackrel
     substack xrightarrow mathop limits nolimits displaystyle textstyle scriptstyle quad qquad not over bmod pmod
     le ge ne rightarrow gets dots dotsc dotsb ast mid parallel vert Vert lvert rvert lVert rVert lbrace rbrace colon
-    land lor lnot iff implies varnothing backslash bot
+    land lor lnot iff implies varnothing backslash bot leqslant geqslant
 """
 _COMMANDS = {*_STRUCTURES.split(), *FUNCTIONS, *ACCENTS.values(), *re.findall("[A-Za-z]+", "".join(SIGNS.values()))}
 _ENVIRONMENTS = {"aligned", "gathered", "array", "cases", "matrix", "pmatrix", "bmatrix", "vmatrix", "smallmatrix"}
@@ -69,7 +69,8 @@ def is_plain_latex(latex: str) -> bool:
             if not opened or opened.pop() != token:
                 return False
         elif token in ("&", "\\\\"):
-            if not opened or not opened[-1].startswith(r"\end"):
+            is_in_limit = token != "&" and r"\substack" in latex
+            if not opened or not (opened[-1].startswith(r"\end") or is_in_limit):
                 return False
         elif token[0] != "\\" or not (token[1:] in _COMMANDS or token[1:] in tuple("{}|,;:! %#_&$")):
             return False

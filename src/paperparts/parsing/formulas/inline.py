@@ -1,110 +1,171 @@
-"""Find the mathematics in a line of prose."""
+"""Find the mathematics in rows of prose, and rebuild it."""
 
+import logging
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
 
-from paperparts.core.arrays import Floats
+import numpy as np
+
+from paperparts.core.arrays import Floats, Ints
 from paperparts.core.geometry import Box
-from paperparts.core.page import Line, Style
-from paperparts.parsing.formulas.atoms import UnsureError, atoms_of, row_latex
-from paperparts.parsing.formulas.stacks import bars_in, with_stacks
-from paperparts.parsing.formulas.symbols import (
-    ACCENTS,
-    DELIMITERS,
-    FUNCTIONS,
-    GREEK,
-    LARGE_OPERATORS,
-    OPERATORS,
-    is_variable,
-)
+from paperparts.core.lazy import cached_property
+from paperparts.core.page import PICTURE, PageContent, Pages, Style
+from paperparts.parsing.drafts import Row
+from paperparts.parsing.formulas.display import rules_near
+from paperparts.parsing.formulas.parse import size_of, with_structures
+from paperparts.parsing.formulas.rows import row_of
+from paperparts.parsing.formulas.signs import signs_of
+from paperparts.parsing.formulas.tokens import Tokens, tokens_of
+from paperparts.parsing.formulas.tree import Node, UnsureError
+from paperparts.parsing.formulas.writing import latex_of
+from paperparts.reading.shapes.symbols import CLOSING, GREEK, OPENING, OPERATIONS, RELATIONS
+
+_log = logging.getLogger(__name__)
 
 _IN_MATH_FONT = bytes(bool(style & Style.MATH) for style in range(256))
-# Each character gets a class: V variable or symbol in a mathematical font, L letter of the text, I italic letter
-# of the text, S script, O operator, D digit, ( and ) brackets, P punctuation, a space, or X for anything else.
-_TERM = r"[VSD()](?:[VSD()]|P(?=[VD(]))*"
-_FORMULA = re.compile(rf"(?:O ?)?{_TERM}(?:(?: ?[OP]+ ?(?:O ?)?|(?<!D) (?=[V()S])|(?<=V) (?=D)){_TERM})*(?: ?O(?=$))?")
-_BRACKETS = dict.fromkeys("([{⟨⌊⌈", "(") | dict.fromkeys(")]}⟩⌋⌉", ")")
+_MAY_BE_VARIABLE = bytes(bool(style & (Style.ITALIC | Style.BOLD | Style.MATH)) for style in range(256))
+_SHORT_RUN = re.compile(b"\1(?<!\1\1)\1{0,2}(?!\1)")
+_LONE_LETTER = re.compile(r"(?<![^\W\d_])[^\W\d_](?![^\W\d_])")
+_EQUALS = re.compile("[=≈≡≤≥∈→∑∫√∏]")
+_STRUCTURE = re.compile("[∑∫√∏]")
+_BRACKET = re.compile(f"[{re.escape(''.join((*OPENING, *CLOSING)))}]")
+_GOES_ON = frozenset((*RELATIONS, *OPERATIONS)) - {"-", "–", "‐"}  # a formula is broken only after these
+_STATISTIC = re.compile(r"[PpNnrR]( ?[<>=≤≥⩽⩾] ?[−-]?[\d.,]*( ?× ?10.*)?)?")
+_REACH = 0.27  # ems, of a bar above or below the glyphs
+_PUNCTUATION = ",.;:"
+_LONGEST_BRACKETS = 80  # characters between two that are made to agree
 
 
-def inline_formulas(line: Line, rules: Floats) -> Iterator[tuple[int, int, str]]:
-    """The start, end and LaTeX of each formula that can be rebuilt. The others stay as they are, as text."""
-    if 1 not in line.styles.translate(_IN_MATH_FONT) or not line.horizontal:
+class InlineFormula(NamedTuple):
+    first_row: int
+    start: int  # in the text of its first row
+    last_row: int
+    end: int
+    latex: str | None  # None if it is in doubt
+    box: Box
+
+
+class InlineReader:
+    """Serves one paper. `odds` gives the log odds of each token being in a formula."""
+
+    def __init__(self, pages: Pages, odds: Callable[[Ints], Floats]) -> None:
+        self._pages, self._odds = pages, odds
+
+    @cached_property
+    def _is_typeset(self) -> bool:
+        """Whether the paper has fonts for formulas. In any other, an italic letter beside a sign is mostly prose."""
+        lines = (line for page in self._pages.values() for line in page.lines)
+        return any(1 in line.styles.translate(_IN_MATH_FONT) and line.glyphs[:, 9].any() for line in lines)
+
+    def may_hold_formula(self, row: Row) -> bool:
+        """A quick test, which most rows of most papers fail."""
+        page = self._pages[row.page]
+        if page.is_scan or page.is_mirrored or not row.lines[0].horizontal:
+            return False
+        text, marked = row.text, row.styles.translate(_MAY_BE_VARIABLE)
+        if 1 not in marked:
+            return self._is_typeset and "=" in text
+        if self._is_typeset:
+            runs = (text[run.start() : run.end()] for run in _SHORT_RUN.finditer(marked))
+            return 1 in row.styles.translate(_IN_MATH_FONT) or "=" in text or any(map(str.isalpha, runs))
+        if not _EQUALS.search(text):
+            return False
+        variables = {each[0] for each in _LONE_LETTER.finditer(text) if marked[each.start()]}
+        return len(variables - set("PpNn")) > 1 or _STRUCTURE.search(text) is not None
+
+    def chosen(self, rows: list[Row]) -> list[int]:
+        """The rows that the model is asked about."""
+        has = list(map(self.may_hold_formula, rows))
+        return [at for at in range(len(rows)) if has[at] or (at and has[at - 1] and rows[at - 1].text[-1] in _GOES_ON)]
+
+    def formulas(self, rows: list[Row], chosen: list[int]) -> Iterator[InlineFormula]:
+        tokens = tokens_of([rows[at] for at in chosen])
+        text, row_starts = tokens.text, list(accumulate((len(rows[at].text) + 1 for at in chosen), initial=1))
+        pending: list[InlineFormula] = []
+        for start, end in _spans(tokens, self._odds(tokens.features)):
+            place = text.count("\n", 0, start) - 1
+            at, offset = chosen[place], row_starts[place]
+            is_rest = bool(pending) and start == offset and pending[-1].last_row == at - 1
+            if not is_rest:
+                yield from pending
+                pending = []
+            if is_rest or self._is_formula(tokens, start, end):
+                latex, box = _rebuilt(tokens, start, end, self._pages[rows[at].page])
+                pending.append(InlineFormula(at, start - offset, at, end - offset, latex, box))
+            if text[end : end + 1] != "\n" or not _is_unfinished(text[start:end]):
+                yield from _joined(pending)
+                pending = []
+        yield from _joined(pending)
+
+    def _is_formula(self, tokens: Tokens, start: int, end: int) -> bool:
+        """A number, a sign, a unit or the report of a test is as clear without LaTeX."""
+        text, marked = tokens.text[start:end], tokens.styles[start:end].translate(_MAY_BE_VARIABLE)
+        variables = [at for at, each in enumerate(text) if each.isalpha() and (marked[at] or each in GREEK)]
+        if PICTURE in text or (tokens.styles[start] & (Style.SUPERSCRIPT | Style.SUBSCRIPT) and len(text) < 3):
+            return False
+        if not self._is_typeset:
+            return _STRUCTURE.search(text) is not None or (len(variables) > 1 and _EQUALS.search(text) is not None)
+        if any(tokens.glyphs[start + at, 9] for at in variables):
+            return True
+        if not variables:
+            return (len(text) > 2 and _EQUALS.search(text, 1) is not None) or _STRUCTURE.search(text) is not None
+        return not _STATISTIC.fullmatch(text) or (len(text) == 1 and tokens.text[end : end + 1] != "-")
+
+
+def _spans(tokens: Tokens, odds: Floats) -> Iterator[tuple[int, int]]:
+    """In the text, each within a row. A pair of brackets is in a formula with all that it holds, or outside it."""
+    text, is_inside = tokens.text, odds > 0
+    if not is_inside.any():
         return
-    classes = "".join(map(_class_of, line.text, line.styles))
-    for dots in re.finditer(r"[.·] ?[.·] ?[.·]", line.text):
-        classes = classes[: dots.start()] + "V" * len(dots[0]) + classes[dots.end() :]
-    classes = re.sub(r"[LI]+", lambda word: _word_class(word, line.text), classes)
-    bars = bars_in(line.box.grown(2), rules) if len(rules) else []
-    for match in _FORMULA.finditer(classes):
-        for start, end in _parts(classes, line, *match.span()):
-            if not any(is_variable(line.text[at], line.styles[at]) and classes[at] == "V" for at in range(start, end)):
-                continue
-            if "L" in classes[max(start - 1, 0) : end + 1] or 1 not in line.styles[start:end].translate(_IN_MATH_FONT):
-                continue
-            left, right = float(line.glyphs[start, 0]), float(line.glyphs[start:end, 2].max())
-            own: list[Box] = [bar for bar in bars if bar.x0 < right and bar.x1 > left]
-            try:
-                atoms = atoms_of(line, start, end)
-                yield start, end, row_latex(with_stacks(atoms, own, line.size) if own else atoms)
-            except UnsureError:
-                continue
+    places = [each.start() for each in _BRACKET.finditer(text)]
+    opened: list[tuple[int, int]] = []
+    for place, token in zip(places, np.searchsorted(tokens.starts, places).tolist(), strict=True):
+        if text[place] in OPENING:
+            opened.append((place, token))
+        elif opened:
+            start, first = opened.pop()
+            if place - start < _LONGEST_BRACKETS and odds[first] + odds[token] > 0:
+                is_inside[first : token + 1] = True
+            elif place - start < _LONGEST_BRACKETS and is_inside[first : token + 1].sum() < token - first + 1:
+                is_inside[first] = is_inside[token] = False
+    edges = np.flatnonzero(np.diff(is_inside, prepend=False, append=False))
+    for start, end in zip(tokens.starts[edges[::2]].tolist(), tokens.ends[edges[1::2] - 1].tolist(), strict=True):
+        for part in text[start:end].split("\n"):
+            is_open = start + len(part) < end and part.count("(") + part.count("{") > part.count(")") + part.count("}")
+            kept = part if is_open or part.endswith(("...", ". . .")) else part.rstrip(_PUNCTUATION + " ")
+            if kept:
+                yield start, start + len(kept)
+            start += len(part) + 1
 
 
-@lru_cache(maxsize=4096)
-def _class_of(character: str, style: int) -> str:
-    if character == " ":
-        return " "
-    if style & (Style.SUPERSCRIPT | Style.SUBSCRIPT) or character in ACCENTS:
-        return "S"
-    if character in _BRACKETS:
-        return _BRACKETS[character]
-    if character in OPERATORS:
-        return "O"
-    if character.isdigit():
-        return "D"
-    if character in ".,;:":
-        return "P" if not style & Style.MATH else "O" if character != "." else "P"
-    if (
-        style & Style.MATH
-        or character in GREEK
-        or (character in DELIMITERS and character != "/")
-        or character in LARGE_OPERATORS
-    ):
-        return "V"
-    if character.isalpha():
-        return "I" if style & (Style.ITALIC | Style.BOLD) else "L"
-    return "X" if character != "\ufffd" else "V"
-
-
-def _word_class(word: re.Match[str], text: str) -> str:
-    """A function's name is mathematics, and so is a lone italic or bold letter that a script or a sign follows."""
-    classes, (start, end) = word.string, word.span()
-    touches = classes[end : end + 1] in ("S", "(") or classes[start - 1 : start] in ("V", "(", "S")
-    near_sign = "O" in classes[max(start - 2, 0) : end + 2]
-    is_function = text[start:end] in FUNCTIONS or (classes[end : end + 2] == "(V" and end - start < 9)
+def _is_unfinished(text: str) -> bool:
     return (
-        "V" if is_function or (word[0] == "I" and (touches or near_sign) and text[start:end] not in "aI") else "L"
-    ) * (end - start)
+        text[-1] in _GOES_ON
+        or text[-1] in _PUNCTUATION
+        or sum((each in OPENING) - (each in CLOSING) for each in text) > 0
+    )
 
 
-def _parts(classes: str, line: Line, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Cut at the text's own punctuation, and leave out brackets that belong to the sentence."""
-    opened: list[int] = []
-    cuts = []
-    for at in range(start, end):
-        if classes[at] == "(":
-            opened.append(at)
-        elif classes[at] == ")" and opened:
-            opened.pop()
-        elif classes[at] == ")" or (
-            classes[at] == "P" and not opened and classes[at + 1 : at + 2] == " " and not line.styles[at] & Style.MATH
-        ):
-            cuts.append(at)
-    cuts += [at for at in opened if at == start or classes[at - 1] == " "]
-    for cut in sorted([*cuts, end]):
-        piece = classes[start:cut]
-        first, last = start + len(piece) - len(piece.lstrip(" P")), start + len(piece.rstrip(" P"))
-        if first < last:
-            yield first, last
-        start = cut + 1
+def _joined(parts: list[InlineFormula]) -> list[InlineFormula]:
+    """A picture cannot run over two rows, so then the parts stay apart."""
+    pieces = [part.latex for part in parts if part.latex]
+    if len(parts) < 2 or len(pieces) < len(parts):
+        return parts
+    return [parts[0]._replace(last_row=parts[-1].last_row, end=parts[-1].end, latex=" ".join(pieces))]
+
+
+def _rebuilt(tokens: Tokens, start: int, end: int, page: PageContent) -> tuple[str | None, Box]:
+    signs = signs_of(tokens.text[start:end], tokens.styles[start:end], tokens.glyphs[start:end])
+    box, size = _box_of(signs), size_of(signs)
+    nodes = signs + rules_near(signs, page.rules, size, _REACH)
+    try:
+        return latex_of(row_of(with_structures(nodes, size) if len(nodes) > 1 else nodes, size)), box
+    except UnsureError as error:
+        _log.debug("page %d: the formula %r stays a picture: %s", page.number + 1, tokens.text[start:end], error)
+        return None, _box_of(nodes)
+
+
+def _box_of(nodes: list[Node]) -> Box:
+    return Box.around(Box(node.x0, node.y0, node.x1, node.y1) for node in nodes)

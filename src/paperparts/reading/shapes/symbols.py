@@ -17,7 +17,7 @@ GREEK = _commands(
     "αalpha βbeta γgamma δdelta ϵepsilon εvarepsilon ɛvarepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa ϰvarkappa "
     "λlambda μmu µmu νnu ξxi πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon ϕphi ɸphi φvarphi χchi ψpsi "
     "ωomega ϝdigamma ΓGamma ΔDelta \u2206Delta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ϒUpsilon ΦPhi ΨPsi ΩOmega "
-    "\u2126Omega ℓell ℏhbar ħhbar ıimath ȷjmath ℘wp ℵaleph ℶbeth ℑIm ℜRe ðeth ℧mho"
+    "\u2126Omega ℓell ℏhbar ħhbar ıimath ȷjmath ℘wp ℵaleph ℶbeth ℑIm ℜRe ðeth ℧mho 𝓁ell"
 ) | dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 ARROWS = _commands(
     "→to ←leftarrow ↔leftrightarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ↦mapsto ⟶longrightarrow ⟵longleftarrow "
@@ -31,7 +31,7 @@ RELATIONS = {
     **_same("=<>"),
     **ARROWS,
     **_commands(
-        "≤leq ≥geq ⩽leqslant ⩾geqslant ≦leqq ≧geqq ≠neq ≈approx ∼sim ~sim ≃simeq ≅cong ≡equiv ≜triangleq ≍asymp "
+        "≤leq ≥geq ⩽leq ⩾geq ≦leqq ≧geqq ≠neq ≈approx ∼sim ~sim ≃simeq ≅cong ≡equiv ≜triangleq ≍asymp "
         "≐doteq ∝propto ≪ll ≫gg ⋘lll ⋙ggg ≲lesssim ≳gtrsim ⪅lessapprox ⪆gtrapprox ≶lessgtr ≷gtrless ≺prec ≻succ "
         "⪯preceq ⪰succeq ≼preccurlyeq ≽succcurlyeq ≾precsim ≿succsim ∈in ∊in ∉notin ∋ni ⊂subset ⊃supset ⊆subseteq "
         "⊇supseteq ⊊subsetneq ⊋supsetneq ⊈nsubseteq ⊉nsupseteq ⋐Subset ⊏sqsubset ⊐sqsupset ⊑sqsubseteq ⊒sqsupseteq "
@@ -49,7 +49,8 @@ OPERATIONS = {
     **_commands(
         "±pm ∓mp ×times ÷div ·cdot ⋅cdot ∙bullet •bullet ∘circ ◦circ ⊕oplus ⊖ominus ⊗otimes ⊘oslash ⊙odot ⊛circledast "
         "∪cup ∩cap ⊎uplus ⊔sqcup ⊓sqcap ∧wedge ∨vee ⊻veebar ∖setminus \\setminus ⋆star ⋄diamond ≀wr ⨿amalg ⋉ltimes "
-        "⋊rtimes ⊞boxplus ⊟boxminus ⊠boxtimes ⊡boxdot ∔dotplus ◁triangleleft ▷triangleright ◯bigcirc"
+        "⋊rtimes ⊞boxplus ⊟boxminus ⊠boxtimes ⊡boxdot ∔dotplus ◁triangleleft ▷triangleright "
+        "◯bigcirc ○bigcirc \u20ddbigcirc ⧵setminus"
     ),
 }
 INTEGRALS = _commands("∫int ∬iint ∭iiint ∮oint")
@@ -69,7 +70,8 @@ _OTHERS = {
     "∶": ":",
     "°": r"{}^{\circ}",
     **_commands(
-        "∞infty ∂partial ∇nabla ∀forall ∃exists ∄nexists ¬neg ∅emptyset ⊤top ⊺intercal †dagger ‡ddagger …ldots ⋯cdots "
+        "∞infty "
+        "∂partial ∇nabla ∀forall ∃exists ∄nexists ¬neg ∅emptyset Øemptyset ⊤top ⊺intercal †dagger ‡ddagger …ldots ⋯cdots "
         "⋮vdots ⋱ddots ∠angle ∡measuredangle △triangle ▽triangledown □square ◻square ■blacksquare ◊lozenge "
         "♢diamondsuit ♣clubsuit ♠spadesuit ♡heartsuit ♯sharp ♭flat ♮natural √surd ∁complement ✓checkmark ★bigstar"
     ),

@@ -28,6 +28,7 @@ _LETTERS = 4  # of a script, from which a font is taken to be of it
 # How much less likely some shapes are than the model takes them to be.
 _IN_WORDS = np.array([0.02 if shape in RARE else 1 for shape in SHAPES])
 _AMONG_SIGNS = _IN_WORDS * [0.002 if shape in "x—" else 0.1 if shape in ascii_letters else 1 for shape in SHAPES]
+EPSILONS = "εϵ"  # fonts for formulas disagree about which is which
 _FOREIGN = 8  # unknown glyphs; if they are the most, the font is of a script that the model does not know
 
 
@@ -52,20 +53,27 @@ class Sighting(NamedTuple):
         return is_known and self.support(self.claim) < (_REFUTED_IN_WORDS if in_words else _REFUTED)
 
 
+def is_lying(sightings: list[Sighting], has_words: bool) -> bool:
+    claims = [each for each in sightings if shape_of(each.claim)]
+    return sum(each.is_refuted(has_words) for each in claims) > _LYING * len(claims)
+
+
 def verdicts(sightings: list[Sighting], has_words: bool) -> list[str]:
     """The character of each glyph of one font. If any is refuted, all of the font's glyphs must be among them."""
     refuted = [each.is_refuted(has_words) for each in sightings]
     claims = sum(shape_of(each.claim) is not None for each in sightings)
-    is_lying = sum(refuted) > _LYING * claims
-    shift = _shift(sightings) if is_lying or 2 * claims < len(sightings) else None
+    lies = is_lying(sightings, has_words)
+    shift = _shift(sightings) if lies or 2 * claims < len(sightings) else None
     is_cyrillic = len({each.best for each in sightings if each.best in CYRILLIC}) >= _LETTERS
     has_letters = has_words or len({each.best for each in sightings if each.best in ascii_letters}) >= _LETTERS
     characters = []
     for glyph, is_refuted in zip(sightings, refuted, strict=True):
-        is_believed = not is_lying and (glyph.is_named or has_words) and shape_of(glyph.claim) is not None
+        is_believed = not lies and (glyph.is_named or has_words) and shape_of(glyph.claim) is not None
         is_plain = glyph.best != UNKNOWN and glyph.support(glyph.best) > _SURE
         if glyph.is_named and not shape_of(glyph.claim):  # Word names its ligatures as rare letters
             characters.append(glyph.best if is_plain and glyph.best in LIGATURES else glyph.claim)
+        elif glyph.claim and glyph.claim in EPSILONS and glyph.best in EPSILONS and not has_words:
+            characters.append(glyph.best)
         elif shift is not None and glyph.support(shifted := chr(max(glyph.code + shift, 0))) > _POSSIBLE:
             characters.append(shifted)
         elif is_believed and (not is_refuted or (glyph.is_named and not is_plain)):
