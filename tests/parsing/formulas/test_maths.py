@@ -139,7 +139,7 @@ def test_inline_formulas_are_found_whole(typeset):
 
 
 def test_a_formula_may_run_over_two_rows(typeset):
-    document = paperparts.parse(typeset(rf"{PROSE} {PROSE} We know that $f(x)=\linebreak y+1$ holds. {PROSE}"))
+    document = paperparts.parse(typeset(rf"\raggedright {PROSE} {PROSE} We know that $f(x)=\break y+1$ holds. {PROSE}"))
     assert [span.latex for _, span in spans(document, "math")] == ["f(x)= y+1"]
 
 
@@ -192,7 +192,7 @@ def test_any_heap_of_glyphs_gives_sound_latex_or_a_reason(heap, rules):
     try:
         assert is_plain_latex(parsed(heap, rules))
     except UnsureError as error:
-        assert str(error)  # noqa: PT017
+        assert str(error)
 
 
 def test_an_endless_formula_is_refused():

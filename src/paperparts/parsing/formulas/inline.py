@@ -2,11 +2,10 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple
-
-import numpy as np
 
 from paperparts.core.arrays import Floats, Ints
 from paperparts.core.geometry import Box
@@ -17,10 +16,11 @@ from paperparts.parsing.formulas.display import rules_near
 from paperparts.parsing.formulas.parse import size_of, with_structures
 from paperparts.parsing.formulas.rows import row_of
 from paperparts.parsing.formulas.signs import signs_of
+from paperparts.parsing.formulas.spans import GOES_ON, is_unfinished, spans_in
 from paperparts.parsing.formulas.tokens import Tokens, tokens_of
 from paperparts.parsing.formulas.tree import Node, UnsureError
 from paperparts.parsing.formulas.writing import latex_of
-from paperparts.reading.shapes.symbols import CLOSING, GREEK, OPENING, OPERATIONS, RELATIONS
+from paperparts.reading.shapes.symbols import GREEK, OPENING, plain_form
 
 _log = logging.getLogger(__name__)
 
@@ -30,12 +30,10 @@ _SHORT_RUN = re.compile(b"\1(?<!\1\1)\1{0,2}(?!\1)")
 _LONE_LETTER = re.compile(r"(?<![^\W\d_])[^\W\d_](?![^\W\d_])")
 _EQUALS = re.compile("[=≈≡≤≥∈→∑∫√∏]")
 _STRUCTURE = re.compile("[∑∫√∏]")
-_BRACKET = re.compile(f"[{re.escape(''.join((*OPENING, *CLOSING)))}]")
-_GOES_ON = frozenset((*RELATIONS, *OPERATIONS)) - {"-", "–", "‐"}  # a formula is broken only after these
-_STATISTIC = re.compile(r"[PpNnrR]( ?[<>=≤≥⩽⩾] ?[−-]?[\d.,]*( ?× ?10.*)?)?")
+_STATISTIC = re.compile(r"[PpNnrRtFJ]( ?\([\d, ]+\))? ?[<>=≤≥⩽⩾] ?[−-]?[\d.,]*( ?× ?10.*| ?\(∗+\))?")
+_EQUATION = re.compile(r"[\d)].* ?[=≈≡→] ?[−(]?\d")
 _REACH = 0.27  # ems, of a bar above or below the glyphs
-_PUNCTUATION = ",.;:"
-_LONGEST_BRACKETS = 80  # characters between two that are made to agree
+_FEWEST_SIGNS, _SIGNS_PER_PAGE, _ENOUGH_SIGNS = 3, 2, 21  # different ones, in fonts for formulas
 
 
 class InlineFormula(NamedTuple):
@@ -54,22 +52,28 @@ class InlineReader:
         self._pages, self._odds = pages, odds
 
     @cached_property
-    def _is_typeset(self) -> bool:
-        """Whether the paper has fonts for formulas. In any other, an italic letter beside a sign is mostly prose."""
-        lines = (line for page in self._pages.values() for line in page.lines)
-        return any(1 in line.styles.translate(_IN_MATH_FONT) and line.glyphs[:, 9].any() for line in lines)
+    def _is_mathematical(self) -> bool:
+        """Whether the paper sets many signs in fonts for formulas. In others, an italic letter is mostly prose."""
+        enough, signs = min(_FEWEST_SIGNS + _SIGNS_PER_PAGE * len(self._pages), _ENOUGH_SIGNS), set[str]()
+        for line in (line for page in self._pages.values() for line in page.lines):
+            if 1 in line.styles.translate(_IN_MATH_FONT):
+                signs.update(each for each in compress(line.text, line.glyphs[:, 9].tolist()) if not each.isdigit())
+                if len(signs) >= enough:
+                    return True
+        return False
 
     def may_hold_formula(self, row: Row) -> bool:
         """A quick test, which most rows of most papers fail."""
-        page = self._pages[row.page]
-        if page.is_scan or page.is_mirrored or not row.lines[0].horizontal:
+        text, styles, page = row.text, row.styles, self._pages[row.page]
+        marked = styles.translate(_MAY_BE_VARIABLE)
+        if (1 not in marked and "=" not in text) or page.is_scan or page.is_mirrored or not row.lines[0].horizontal:
             return False
-        text, marked = row.text, row.styles.translate(_MAY_BE_VARIABLE)
-        if 1 not in marked:
-            return self._is_typeset and "=" in text
-        if self._is_typeset:
+        in_math_font = styles.translate(_IN_MATH_FONT)
+        if self._is_mathematical:
             runs = (text[run.start() : run.end()] for run in _SHORT_RUN.finditer(marked))
-            return 1 in row.styles.translate(_IN_MATH_FONT) or "=" in text or any(map(str.isalpha, runs))
+            return 1 in in_math_font or "=" in text or any(map(str.isalpha, runs))
+        if 1 in in_math_font and any(map(_is_latin, compress(text, in_math_font))):
+            return True
         if not _EQUALS.search(text):
             return False
         variables = {each[0] for each in _LONE_LETTER.finditer(text) if marked[each.start()]}
@@ -78,13 +82,13 @@ class InlineReader:
     def chosen(self, rows: list[Row]) -> list[int]:
         """The rows that the model is asked about."""
         has = list(map(self.may_hold_formula, rows))
-        return [at for at in range(len(rows)) if has[at] or (at and has[at - 1] and rows[at - 1].text[-1] in _GOES_ON)]
+        return [at for at in range(len(rows)) if has[at] or (at and has[at - 1] and rows[at - 1].text[-1] in GOES_ON)]
 
     def formulas(self, rows: list[Row], chosen: list[int]) -> Iterator[InlineFormula]:
         tokens = tokens_of([rows[at] for at in chosen])
         text, row_starts = tokens.text, list(accumulate((len(rows[at].text) + 1 for at in chosen), initial=1))
         pending: list[InlineFormula] = []
-        for start, end in _spans(tokens, self._odds(tokens.features)):
+        for start, end in spans_in(tokens, self._odds(tokens.features)):
             place = text.count("\n", 0, start) - 1
             at, offset = chosen[place], row_starts[place]
             is_rest = bool(pending) and start == offset and pending[-1].last_row == at - 1
@@ -92,9 +96,9 @@ class InlineReader:
                 yield from pending
                 pending = []
             if is_rest or self._is_formula(tokens, start, end):
-                latex, box = _rebuilt(tokens, start, end, self._pages[rows[at].page])
+                latex, box = _rebuilt(tokens, start, end, self._pages[rows[at].page], rows[at].size)
                 pending.append(InlineFormula(at, start - offset, at, end - offset, latex, box))
-            if text[end : end + 1] != "\n" or not _is_unfinished(text[start:end]):
+            if text[end : end + 1] != "\n" or not is_unfinished(text[start:end]):
                 yield from _joined(pending)
                 pending = []
         yield from _joined(pending)
@@ -102,50 +106,21 @@ class InlineReader:
     def _is_formula(self, tokens: Tokens, start: int, end: int) -> bool:
         """A number, a sign, a unit or the report of a test is as clear without LaTeX."""
         text, marked = tokens.text[start:end], tokens.styles[start:end].translate(_MAY_BE_VARIABLE)
-        variables = [at for at, each in enumerate(text) if each.isalpha() and (marked[at] or each in GREEK)]
-        if PICTURE in text or (tokens.styles[start] & (Style.SUPERSCRIPT | Style.SUBSCRIPT) and len(text) < 3):
+        if PICTURE in text or all(style & Style.SUPERSCRIPT for style in tokens.styles[start:end]):
             return False
-        if not self._is_typeset:
-            return _STRUCTURE.search(text) is not None or (len(variables) > 1 and _EQUALS.search(text) is not None)
-        if any(tokens.glyphs[start + at, 9] for at in variables):
+        variables = [at for at, each in enumerate(text) if each.isalpha() and (marked[at] or each in GREEK)]
+        typeset = [text[at] for at in variables if tokens.glyphs[start + at, 9]]
+        if (typeset and self._is_mathematical) or _STRUCTURE.search(text):
             return True
-        if not variables:
-            return (len(text) > 2 and _EQUALS.search(text, 1) is not None) or _STRUCTURE.search(text) is not None
-        return not _STATISTIC.fullmatch(text) or (len(text) == 1 and tokens.text[end : end + 1] != "-")
+        if _STATISTIC.fullmatch(unicodedata.normalize("NFKC", text)):
+            return False
+        if self._is_mathematical:
+            return bool(variables) or _EQUATION.search(text) is not None or ("," in text[1:-1] and text[0] in OPENING)
+        return any(map(_is_latin, typeset)) or (len(variables) > 1 and _EQUALS.search(text) is not None)
 
 
-def _spans(tokens: Tokens, odds: Floats) -> Iterator[tuple[int, int]]:
-    """In the text, each within a row. A pair of brackets is in a formula with all that it holds, or outside it."""
-    text, is_inside = tokens.text, odds > 0
-    if not is_inside.any():
-        return
-    places = [each.start() for each in _BRACKET.finditer(text)]
-    opened: list[tuple[int, int]] = []
-    for place, token in zip(places, np.searchsorted(tokens.starts, places).tolist(), strict=True):
-        if text[place] in OPENING:
-            opened.append((place, token))
-        elif opened:
-            start, first = opened.pop()
-            if place - start < _LONGEST_BRACKETS and odds[first] + odds[token] > 0:
-                is_inside[first : token + 1] = True
-            elif place - start < _LONGEST_BRACKETS and is_inside[first : token + 1].sum() < token - first + 1:
-                is_inside[first] = is_inside[token] = False
-    edges = np.flatnonzero(np.diff(is_inside, prepend=False, append=False))
-    for start, end in zip(tokens.starts[edges[::2]].tolist(), tokens.ends[edges[1::2] - 1].tolist(), strict=True):
-        for part in text[start:end].split("\n"):
-            is_open = start + len(part) < end and part.count("(") + part.count("{") > part.count(")") + part.count("}")
-            kept = part if is_open or part.endswith(("...", ". . .")) else part.rstrip(_PUNCTUATION + " ")
-            if kept:
-                yield start, start + len(kept)
-            start += len(part) + 1
-
-
-def _is_unfinished(text: str) -> bool:
-    return (
-        text[-1] in _GOES_ON
-        or text[-1] in _PUNCTUATION
-        or sum((each in OPENING) - (each in CLOSING) for each in text) > 0
-    )
+def _is_latin(character: str) -> bool:
+    return (plain := plain_form(character)[0]).isascii() and plain.isalpha()
 
 
 def _joined(parts: list[InlineFormula]) -> list[InlineFormula]:
@@ -156,9 +131,9 @@ def _joined(parts: list[InlineFormula]) -> list[InlineFormula]:
     return [parts[0]._replace(last_row=parts[-1].last_row, end=parts[-1].end, latex=" ".join(pieces))]
 
 
-def _rebuilt(tokens: Tokens, start: int, end: int, page: PageContent) -> tuple[str | None, Box]:
+def _rebuilt(tokens: Tokens, start: int, end: int, page: PageContent, size: float) -> tuple[str | None, Box]:
     signs = signs_of(tokens.text[start:end], tokens.styles[start:end], tokens.glyphs[start:end])
-    box, size = _box_of(signs), size_of(signs)
+    box, size = _box_of(signs), max(size, size_of(signs))
     nodes = signs + rules_near(signs, page.rules, size, _REACH)
     try:
         return latex_of(row_of(with_structures(nodes, size) if len(nodes) > 1 else nodes, size)), box

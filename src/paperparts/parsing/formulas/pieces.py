@@ -1,5 +1,6 @@
 """Signs that are drawn in several pieces: tall delimiters, long arrows, negations, dots and horizontal braces."""
 
+import unicodedata
 from itertools import pairwise
 from operator import attrgetter
 
@@ -31,8 +32,8 @@ _PIECES = _STRAIGHT | _DOUBLE | _LOWEST | {piece for pieces, _ in _STACKS for pi
 _JOINS = {
     (entry[0], entry[1]): entry[2]
     for entry in (
-        "−−− −→⟶ ←−⟵ ⟵−⟵ ←→⟷ ⟵→⟷ =⇒⟹ ⇐=⟸ ⟸=⟸ ⇐⇒⟺ ⟸⇒⟺ ↦→↦ →↦↦ ↦−⟼ −↦⟼ ⟼−⟼ ⟼→⟼ ↪→↪ ↩→↪ ←↩↩ ←↪↩ "
-        "|=⊨ ▷◁⋈ ⊲⊳⋈ ∫∫∬ ∬∫∭ ∼=≅ =∼≅ =.≐ ≠=≠ =≠≠ /0∅ 0/∅"
+        "−−− −→⟶ →−⟶ ⟶−⟶ −←⟵ ←−⟵ ⟵−⟵ ←→⟷ ⟵→⟷ =⇒⟹ ⇐=⟸ ⟸=⟸ ⇐⇒⟺ ⟸⇒⟺ ↦→↦ →↦↦ ↦−⟼ −↦⟼ ⟼−⟼ ⟼→⟼ "
+        "↪→↪ ↩→↪ ←↩↩ ←↪↩ |=⊨ ▷◁⋈ ⊲⊳⋈ ∫∫∬ ∬∫∭ ∼=≅ =∼≅ =.≐ ≠=≠ =≠≠ /0∅ 0/∅ ħhħ hħħ"
     ).split()
 }
 _SLASHES = ("/", "∕", "⁄", NEGATION)
@@ -124,7 +125,7 @@ def _joined(first: Node, second: Node) -> str | None:
     if slash.text in _SLASHES and not other.left < slash.x < other.right:
         return None
     if slash.text in _SLASHES and other.text in RELATIONS:
-        return other.text + NEGATION
+        return unicodedata.normalize("NFC", other.text + NEGATION)
     return _JOINS.get((first.text, second.text))
 
 
@@ -183,4 +184,6 @@ def _with_braces(nodes: list[Node], size: float) -> list[Node]:
 
 
 def _touch(first: Node, second: Node, size: float) -> bool:
-    return second.x0 < first.x1 + _BRACE_GAP * size and first.y0 < second.y1 and second.y0 < first.y1
+    """Of a row of straight glyphs that overlap, PDFium keeps only the first."""
+    is_straight = first.kind != "rule" and first.height < _TOUCHING * size
+    return (is_straight or second.x0 < first.x1 + _BRACE_GAP * size) and first.y0 < second.y1 and second.y0 < first.y1

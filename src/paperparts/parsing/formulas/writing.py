@@ -187,12 +187,18 @@ def _reach(node: Node) -> float:
     return max(node.right, *(_reach(scripts[-1]) for scripts in (node.subscript, node.superscript) if scripts))
 
 
+def _is_spaced(node: Node) -> bool:
+    return node.text in _SPACED or (
+        not node.text.isalpha() and unicodedata.normalize("NFD", node.text)[:1] in RELATIONS
+    )
+
+
 def _space(first: Node, second: Node) -> str:
     """Only what the author asked for: TeX sets the space around operators by itself."""
     gap = _gap(first, second) + _OVERHANG * (first.kind == "word" and first.text[-1] == "f")
     if gap < _THIN_SPACE:
         return ""
-    is_spaced = first.text in _SPACED or second.text in _SPACED or first.is_centred or second.is_centred
+    is_spaced = _is_spaced(first) or _is_spaced(second) or first.is_centred or second.is_centred
     if gap > _QUAD + (_SPACE_OF_A_SIGN / 2 if second.text in RELATIONS or first.text in RELATIONS else 0):
         return r"\qquad " if gap > _TWO_QUADS else r"\quad "
     has_prose = any(

@@ -133,6 +133,7 @@ class Recogniser:
             font, code, owner = distinct.fonts[glyph["font"]], int(glyph["code"]), int(glyph["object"])
             claim = chr(code) if distinct.is_named[place] else guess_at(code)
             is_unknown = distinct.is_named[place] and not (shape_of(claim) or code in _RARE_LETTERS)
+            is_unknown |= claim == "↦" and bool(font.encoding)  # it is only the arrow's foot
             if is_unknown or glyph["direction"] == OBLIQUE or claim in font.alphabet or objects.has_actual_text(owner):
                 continue
             name = names[place] = font.name, distinct.identities[place]

@@ -71,8 +71,8 @@ _OTHERS = {
     "°": r"{}^{\circ}",
     **_commands(
         "∞infty "
-        "∂partial ∇nabla ∀forall ∃exists ∄nexists ¬neg ∅emptyset Øemptyset ⊤top ⊺intercal †dagger ‡ddagger …ldots ⋯cdots "
-        "⋮vdots ⋱ddots ∠angle ∡measuredangle △triangle ▽triangledown □square ◻square ■blacksquare ◊lozenge "
+        "∂partial ∇nabla ∀forall ∃exists ∄nexists ¬neg ∅emptyset Øemptyset ⊤top ⊺intercal †dagger ‡ddagger …ldots "
+        "⋯cdots ⋮vdots ⋱ddots ∠angle ∡measuredangle △triangle ▽triangledown □square ◻square ■blacksquare ◊lozenge "
         "♢diamondsuit ♣clubsuit ♠spadesuit ♡heartsuit ♯sharp ♭flat ♮natural √surd ∁complement ✓checkmark ★bigstar"
     ),
 }
