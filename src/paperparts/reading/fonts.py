@@ -76,7 +76,7 @@ def are_usable(codes: Ints) -> Mask:
     """Whether each could be the character of something with ink."""
     is_private = ((codes >= _PRIVATE[0]) & (codes <= _PRIVATE[1])) | (codes >= 0xF0000)
     is_blank = (codes <= ord(" ")) | ((codes >= 0x7F) & (codes <= 0xA0))
-    usable: Mask = ~(is_private | is_blank | (codes == 0xFFFD) | (codes >> 11 == 0x1B))  # half a UTF-16 pair
+    usable: Mask = ~(is_private | is_blank | (codes == 0xFFFD))
     return usable
 
 

@@ -4,11 +4,9 @@ import numpy as np
 
 from paperparts.core.arrays import previous
 from paperparts.reading.glyph_table import Glyphs, GlyphTable
-from paperparts.reading.shapes.alphabet import LIGATURES, UNKNOWN, styled_letters
+from paperparts.reading.shapes.alphabet import LIGATURES, UNKNOWN
 
 _NO_INK = "\u2060\u2061\u2062\u2063\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
-_MATH_LETTER = 0xD835  # the first half of each, which is all that some PDFs keep
-_ITALIC = styled_letters("MATHEMATICAL ITALIC") | {"h": "ℎ"}
 _BARRED = {ord("l"): "ł", ord("L"): "Ł"}
 _SPELLINGS = {
     "\xad": "-",
@@ -29,7 +27,6 @@ def spelled(glyphs: Glyphs, corrections: dict[int, str]) -> Glyphs:
     codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
     copies[pairs + 1] = 0
     corrections = corrections | _barred_ls(table, [row for row in corrections if codes[row] == ord(" ")])
-    corrections |= {row: _ITALIC.get(each, each) for row, each in corrections.items() if codes[row] == _MATH_LETTER}
     # Word names the glyph of a mathematical letter twice over.
     again = pairs[1:][np.diff(pairs) == 2]
     copies[again[(table["ink"][again] == table["ink"][again - 2]).all(axis=1) & (codes[again] == codes[again - 2])]] = 0

@@ -32,6 +32,7 @@ _BIG = ((1.5, r"\big"), (2.1, r"\Big"), (2.7, r"\bigg"), (float("inf"), r"\Bigg"
 _SPACED = frozenset((*RELATIONS, *OPERATIONS, *LARGE_OPERATORS, *FUNCTIONS, *",;:.…⋯"))
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix", "{": "cases"}
 _IN_TEXT = {"“": "``", "”": "''", '"': "''", "‘": "`", "—": "---", "§": r"\S", "£": r"\pounds"}
+_STRETCHED = {"bar", "vec"}
 _EXTENSIBLE = {"⟶": "xrightarrow", "⟵": "xleftarrow"}
 _PRIMES = re.compile(r"(?:\\prime )+")
 _SAME_ALPHABET = re.compile(r"\\(mathbf|mathtt|mathsf)\{[A-Za-z0-9]\}(?:\\\1\{[A-Za-z0-9]\}(?![_^']))+")
@@ -112,6 +113,8 @@ def _node_latex(node: Node) -> str:
                 return in_alphabet(node.text, node.alphabet)
             name = node.text.replace("argm", r"arg\,m") if node.text in ("argmax", "argmin") else node.text
             return rf"\operatorname*{{{name}}}" if node.has_limits or name != node.text else rf"\mathrm{{{node.text}}}"
+        case "accent" if {node.text, node.parts[0][0].text} <= _STRETCHED and node.parts[0][0].kind == "accent":
+            raise UnsureError("an accent is stretched from several")
         case "fraction" | "accent":
             return f"\\{node.text}" + "".join(f"{{{row_latex(part)}}}" for part in node.parts)
         case "root":
