@@ -52,7 +52,9 @@ class Line(Struct, frozen=True):
     styles: bytes  # the Style of each character of `text`
     box: Box
     word_boxes: Floats  # (words, 4)
-    glyphs: Floats  # (characters of `text`, 6): box, baseline and size; upright, whatever the line's direction
+    # (characters of `text`, 10), upright whatever the line's direction: box, baseline, size, left and right of the
+    # advance, a number for the font's name (0 if it has none), and 1 if that font is made for formulas
+    glyphs: Floats
     baseline: float  # y; the box's bottom for a line that is not horizontal
     size: float  # points, of most of its characters
     font: str  # of most of its characters

@@ -96,7 +96,7 @@ class Parser:
 
         drafts = draft_blocks(pages, layout)
         drafts = with_roles(drafts)
-        drafts = with_latex(drafts, pages, self.formulas)
+        drafts = with_latex(drafts, pages)
         drafts = with_cells(drafts, pages, joiner, self.tables)
 
         blocks = finished(drafts, pages, joiner)
