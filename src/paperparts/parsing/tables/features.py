@@ -12,7 +12,10 @@ VERSION = "1"  # of these features; weights that were trained on others are refu
 _FAR = 60.0
 _FINE = 0.08  # the smallest distance that is told from none
 _UNDERLINE = 0.27  # below a baseline; a rule between rows is mostly lower
-_LEAST_LEADING = 0.85
+_LEAST_LEADING, _USUAL_LEADING = 0.85, 1.2
+_CLOSEST = 40  # one in so many of the steps down a column is taken to be less than a table's leading
+_RULED = 0.4  # of the columns, for a rule that parts two rows
+_PROBE = 0.3  # the height at which a line is tried for vertical rules
 _STYLES = np.array([Style.BOLD, Style.ITALIC, Style.MATH, Style.SUPERSCRIPT])
 
 _Planes = list[Floats | Mask]  # each broadcasts to (lines, columns)
@@ -44,7 +47,8 @@ def slot_features(lines: TextLines, cuts: Floats) -> Floats:
     left, right = np.minimum.reduceat(lines.left, first), np.maximum.reduceat(lines.right, first)
     slots = _Slots(first, last, lines.line[first], columns[first], left, right, (lines.count, len(cuts) + 1))
     extents = _column_extents(lines, slots, cuts)
-    shares = [*_words(lines, slots), *_fill(lines, slots, cuts), *_rules(lines, extents)]
+    shares = [*_words(lines, slots), *_fill(lines, slots, cuts), *_level_rules(lines, extents)]
+    shares += _vertical_rules(lines, extents)
     distances = [*_across(lines, slots, extents), *_down(lines, slots, extents)]
     planes = np.empty((len(shares) + len(distances), *slots.shape), np.float32)
     for number, plane in enumerate(shares + distances):
@@ -152,7 +156,7 @@ def _down(lines: TextLines, slots: _Slots, extents: Floats) -> _Planes:
     rise, drop = np.where(above < 0, _FAR, y[:, None] - y[above]), np.where(below < 0, _FAR, y[below] - y[:, None])
     follows = filled & (above >= 0)
     rises = np.sort(np.append(rise[follows & (rise > _LEAST_LEADING)], _FAR))
-    leading, usual = rises[len(rises) // 40], rises[(len(rises) - 1) // 2]
+    leading, usual = rises[len(rises) // _CLOSEST], rises[(len(rises) - 1) // 2]
     left_above, right_above = left[above, column], right[above, column]
     pitches = np.concatenate([[_FAR], y[1:] - y[:-1], [_FAR]])[:, None]
     return [
@@ -165,12 +169,12 @@ def _down(lines: TextLines, slots: _Slots, extents: Floats) -> _Planes:
         rise - usual,
         drop - leading,
         rise - drop,
-        pitches[:-1] - 1.2,
+        pitches[:-1] - _USUAL_LEADING,
         pitches[:-1] - leading,
         pitches[1:] - leading,
         pitches[:-1] - pitches[1:],
         np.array(usual - leading),
-        np.array(leading - 1.2),
+        np.array(leading - _USUAL_LEADING),
     ]
 
 
@@ -190,16 +194,12 @@ def _miss(places: Floats, edges: Floats) -> Floats:
     return misses
 
 
-def _rules(lines: TextLines, extents: Floats) -> _Planes:
-    """How much of each side of a slot is drawn, by rules and by the edges of shades."""
-    shades, rules, y = lines.shades, lines.rules, lines.baselines
-    is_level = rules[:, 2] - rules[:, 0] > rules[:, 3] - rules[:, 1]
-    level, upright = rules[is_level], rules[~is_level]
-    middles = y - X_HEIGHT
-
-    # Level strokes, as (y, x0, x1). They lie between two lines, and run along columns and gutters by turns.
+def _level_rules(lines: TextLines, extents: Floats) -> _Planes:
+    """How much of a slot's top and bottom is drawn: by rules, by underlines and by the edges of shades."""
+    shades, level, y = lines.shades, lines.level_rules, lines.baselines
+    # Strokes are (y, x0, x1). Each lies in a gap between two lines, and runs along gutters and columns by turns.
     strokes = np.concatenate([level[:, [1, 0, 2]], shades[:, [1, 0, 2]], shades[:, [3, 0, 2]]])
-    gap = np.searchsorted(middles, strokes[:, 0])
+    gap = np.searchsorted(y - X_HEIGHT, strokes[:, 0])
     kind = np.where(np.arange(len(strokes)) >= len(level), 2, (gap > 0) & (strokes[:, 0] - y[gap - 1] < _UNDERLINE))
     edges = np.append(extents[0, 0] - 1, extents)
     lengths = np.maximum(edges[1:] - edges[:-1], 0.01)
@@ -208,14 +208,19 @@ def _rules(lines: TextLines, extents: Floats) -> _Planes:
     breaks = np.tanh(4 * (columns[:2].sum(axis=0) * lengths[::2] - gutters[:2].sum(axis=0))).clip(min=0)
     across = columns.sum(axis=2, keepdims=True) / len(extents)
     planes: _Planes = [*columns[:, :-1], *columns[:, 1:], breaks[:-1], breaks[1:], *across[:, :-1], *across[:, 1:]]
-    planes.append(np.array(2 * (across.sum(axis=0) > 0.4).sum() / len(y)))
+    planes.append(np.array(2 * (across.sum(axis=0) > _RULED).sum() / len(y)))
+    return planes
 
+
+def _vertical_rules(lines: TextLines, extents: Floats) -> _Planes:
+    """Whether its left and its right are drawn: by rules, and by the edges of shades."""
+    shades, upright = lines.shades, lines.vertical_rules
     strokes = np.concatenate([upright[:, [0, 1, 3]], shades[:, [0, 1, 3]], shades[:, [2, 1, 3]]])
     gap = np.searchsorted(extents.sum(axis=1) / 2, strokes[:, 0])
     kind = (np.arange(len(strokes)) >= len(upright)).astype(int)
-    edges = (middles[:, None] + (-0.15, 0.15)).ravel()
-    sides = np.minimum(_drawn(kind, gap, strokes, (2, len(extents) + 1), edges)[..., ::2] / 0.3, 1).swapaxes(1, 2)
-    return [*planes, *sides[..., :-1], *sides[..., 1:], sides[0, :, :-1].sum(axis=0) / len(y)]
+    edges = (lines.baselines[:, None] - X_HEIGHT + (-_PROBE / 2, _PROBE / 2)).ravel()
+    sides = np.minimum(_drawn(kind, gap, strokes, (2, len(extents) + 1), edges)[..., ::2] / _PROBE, 1).swapaxes(1, 2)
+    return [*sides[..., :-1], *sides[..., 1:], sides[0, :, :-1].mean(axis=0)]
 
 
 def _drawn(kind: Ints, gap: Ints, strokes: Floats, shape: tuple[int, int], edges: Floats) -> Floats:

@@ -8,6 +8,7 @@ from paperparts.core.arrays import Floats, Ints, split_by_group
 from paperparts.parsing.tables.weights import SlotChances
 
 _LEAST_DOUBT = 1e-4
+_SHARED_CUT = 0.65  # the summed chance of two unsure cuts side by side, from which one is kept
 
 
 class FoundCell(NamedTuple):
@@ -53,7 +54,7 @@ def chosen_cuts(chances: Floats) -> tuple[Ints, float]:
     """Those that part columns, and the doubt of that. Where a gutter has two cuts, its chance may be shared by them."""
     beside = np.pad(np.where(chances > 0.5, 0, chances), 1)
     before, after = beside[:-2], beside[2:]
-    is_peak = (chances > before) & (chances >= after) & (chances + np.maximum(before, after) > 0.65)
+    is_peak = (chances > before) & (chances >= after) & (chances + np.maximum(before, after) > _SHARED_CUT)
     chosen = np.flatnonzero((chances > 0.5) | is_peak)
     return chosen, _doubt(chances) / (len(chosen) + 1)
 

@@ -30,7 +30,9 @@ class TextLines:
         self.count = int(self.line[-1]) + 1
         self.baselines: Floats = np.bincount(self.line, self.content.baselines) / np.bincount(self.line) / em
         self.left, self.top, self.right, self.bottom = self.content.boxes.T / em
-        self.rules, self.shades = content.rules / em, content.shades / em
+        rules, self.shades = content.rules / em, content.shades / em
+        is_level = rules[:, 2] - rules[:, 0] > rules[:, 3] - rules[:, 1]
+        self.level_rules, self.vertical_rules = rules[is_level], rules[~is_level]
         self.kinds = word_kinds(self.content.texts)
         self.gaps: Floats = np.where(changes(self.line), np.inf, self.left - previous(self.right))  # before each word
         self.opens_phrase: Mask = (self.gaps > _SPACE) | self._follow_rules()
@@ -56,6 +58,7 @@ class TextLines:
         dips = np.flatnonzero(is_end[:-1] & ~is_end[1:])
         cuts, widths = (edges[dips] + edges[dips + 1]) / 2, edges[dips + 1] - edges[dips]
 
+        # The `reach` of a cut is where the first phrase that is wholly to its right ends.
         by_left = np.argsort(self.phrase_left)
         soonest_end = np.minimum.accumulate(self.phrase_right[by_left][::-1])[::-1]
         reach = soonest_end[np.searchsorted(self.phrase_left[by_left], cuts).clip(max=len(by_left) - 1)].tolist()
@@ -71,10 +74,9 @@ class TextLines:
 
     def _follow_rules(self) -> Mask:
         """Whether a vertical rule passes between each word and the one before."""
-        rules = self.rules[self.rules[:, 3] - self.rules[:, 1] > self.rules[:, 2] - self.rules[:, 0]]
         follows = np.zeros(len(self.line), bool)
-        if len(rules):
-            rules = rules[np.argsort(rules[:, 0])]
+        if len(self.vertical_rules):
+            rules = self.vertical_rules[np.argsort(self.vertical_rules[:, 0])]
             first, end = np.searchsorted(rules[:, 0], [previous(self.right), self.left])
             for word in np.flatnonzero((end > first) & (self.gaps <= _SPACE)).tolist():
                 y, between = self.baselines[self.line[word]] - X_HEIGHT, rules[first[word] : end[word]]

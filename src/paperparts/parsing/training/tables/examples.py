@@ -11,7 +11,7 @@ from paperparts.parsing.tables.content import TableContent
 from paperparts.parsing.tables.features import slot_features
 from paperparts.parsing.tables.slots import TextLines
 from paperparts.parsing.training.tables.invented import Phrases, invented_table
-from paperparts.parsing.training.tables.looks import TableLook
+from paperparts.parsing.training.tables.looks import RAISED, TableLook
 from paperparts.parsing.training.tables.manuscripts import Entry, Manuscript, excerpt
 from paperparts.parsing.training.tables.typesetting import set_table
 from paperparts.parsing.training.tables.untidiness import SetTable
@@ -66,7 +66,7 @@ class Compositor:
         opening *= dice.random() < 0.7
         words = [word for _ in range(dice.randint(1, 3)) for word, _ in dice.choice(self._phrases.prose)[0][:25]]
         words[-1] = words[-1].rstrip(".") + "." * (dice.random() < 0.85)
-        return [(word, 16 * (word == "a" and not at)) for at, word in enumerate(opening.split() + words)]
+        return [(word, RAISED * (word == "a" and not at)) for at, word in enumerate(opening.split() + words)]
 
 
 def _interest(table: Manuscript) -> float:

@@ -4,7 +4,7 @@ import math
 import random
 from itertools import groupby
 
-from paperparts.parsing.training.tables.looks import TableLook
+from paperparts.parsing.training.tables.looks import BOLD, ITALIC, TableLook
 from paperparts.parsing.training.tables.manuscripts import Entry, Manuscript
 from paperparts.parsing.training.tables.wrapping import wrapped
 
@@ -42,7 +42,7 @@ class Galley:
 
 def galleys_of(table: Manuscript, look: TableLook, dice: random.Random) -> list[Galley]:
     """With the styles and indents that a journal adds to its source."""
-    galleys, in_group, title_style = [], False, dice.choice((0, 0, 0, 1, 2))
+    galleys, in_group, title_style = [], False, dice.choice((0, 0, 0, BOLD, ITALIC))
     for _, run in groupby(table, lambda entry: entry.row):
         row = list(run)
         is_title = len(row) == 1 and row[0].column == 0 and not row[0].is_header

@@ -24,7 +24,7 @@ _BEARINGS = {
     "f": -0.02,
 }
 _SIGNS = frozenset("±=×<>")
-_RAISED = int(Style.SUPERSCRIPT)
+BOLD, ITALIC, RAISED = map(int, (Style.BOLD, Style.ITALIC, Style.SUPERSCRIPT))  # much quicker than the flags
 
 
 class TableLook:
@@ -42,9 +42,9 @@ class TableLook:
         self.formulas = dice.uniform(0.02, 0.15) if chance(0.07) else 0  # the share of words that leave the baseline
         self.in_math = dice.choice((0.05, 0.2, 0.7)) if chance(0.18) else 0  # the share of cells
         self.underlined = dice.uniform(0.02, 0.2) if chance(0.08) else 0  # the share of cells
-        self.head_style = dice.choice((0, 0, 0, 1, 1, 1, 1, 2, 3))  # as Style has them: 1 is bold and 2 italic
+        self.head_style = dice.choice((0, 0, 0, BOLD, BOLD, BOLD, BOLD, ITALIC, BOLD | ITALIC))
         self.head_size = dice.uniform(0.85, 1.2) if chance(0.2) else 1.0
-        self.stub_style = dice.choice((1, 1, 2)) if chance(0.1) else 0
+        self.stub_style = dice.choice((BOLD, BOLD, ITALIC)) if chance(0.1) else 0
         self.turns_heads, self.turns_stubs = chance(0.05), chance(0.12)
 
         # Across.
@@ -96,14 +96,14 @@ class TableLook:
     def width(self, word: str, style: int) -> float:
         if self.is_monospace:
             return 0.6 * len(word)
-        return _usual_width(word) * self.stretch * (1.06 if style & 1 else 1) * (0.7 if style & _RAISED else 1)
+        return _usual_width(word) * self.stretch * (1.06 if style & BOLD else 1) * (0.7 if style & RAISED else 1)
 
     def space_between(self, before: str, after: str, style: int) -> float:
         """The same whenever it is asked for, since a cell is measured before it is set."""
         if before in _SIGNS or after in _SIGNS:
             return self.sign_space
         is_loose = self.loose_spaces and crc32(before.encode()) % 1000 < 1000 * self.loose_spaces
-        return self.space * (1.15 if style & 1 else 1) * (1.9 if is_loose else 1)
+        return self.space * (1.15 if style & BOLD else 1) * (1.9 if is_loose else 1)
 
     def bearing_of(self, character: str) -> float:
         return _BEARINGS.get(character, 0.03) * self.bearing

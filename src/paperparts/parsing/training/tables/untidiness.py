@@ -9,7 +9,7 @@ from paperparts.core.arrays import Ints
 from paperparts.core.geometry import unions
 from paperparts.core.page import Style
 from paperparts.parsing.tables.content import TableContent
-from paperparts.parsing.training.tables.looks import TableLook
+from paperparts.parsing.training.tables.looks import BOLD, ITALIC, TableLook
 from paperparts.parsing.training.tables.manuscripts import Manuscript
 
 
@@ -60,7 +60,8 @@ def _as_scan(content: TableContent, dice: random.Random) -> TableContent:
     noise, count = np.random.default_rng(dice.getrandbits(32)), len(content.texts)
     level = np.unique(content.baselines, return_inverse=True)[1]
     slope = noise.normal(0, 0.0015) * content.boxes[:, 0]
-    styles = np.where(noise.random(count) < 0.08, noise.integers(0, 3, count), content.styles & dice.choice((0, 3, 3)))
+    seen = dice.choice((0, BOLD | ITALIC, BOLD | ITALIC))
+    styles = np.where(noise.random(count) < 0.08, noise.integers(0, 3, count), content.styles & seen)
     rules = content.rules[noise.random(len(content.rules)) < dice.choice((1, 1, 0.8))]
     return content._replace(
         boxes=content.boxes + noise.uniform(-0.04, 0.04, (count, 4)),
