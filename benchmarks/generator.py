@@ -21,6 +21,7 @@ from paperparts.formats.coco import read_labelled_papers
 from paperparts.formats.overlay import colour_of
 from paperparts.generator.generate import generate_paper, source_of
 from paperparts.generator.material import Material
+from paperparts.generator.parts import PaperPart
 from paperparts.generator.store import Store
 from paperparts.reading.pdf import Pdf
 
@@ -39,7 +40,8 @@ def two_compiles_and_contours(number: int, folder: Path) -> None:
     The colours are of the ink, through the same hooks. Only its cost is measured, not its labels.
     """
     source = source_of(SETTINGS, number, 0, Material())
-    rgb = {part.number: " ".join(f"{value / 255:.3f}" for value in colour_of(part.label)) for part in source.parts}
+    labels = {each.tag: (each if isinstance(each, PaperPart) else each.part).label or "" for each in source.tagged}
+    rgb = {tag: " ".join(f"{value / 255:.3f}" for value in colour_of(label)) for tag, label in labels.items()}
     colours = "".join(rf"\expandafter\def\csname c{part}\endcsname{{{rgb[part]}}}" for part in rgb)
     coloured = source.document.replace(r"#1{EMC /pp\pp@part\space BMC}", r"#1{\csname c\pp@part\endcsname\space rg}")
     versions = {

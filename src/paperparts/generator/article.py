@@ -41,7 +41,7 @@ def article_content(name: str, xml: bytes, dice: Dice, speaker: Speaker) -> Cont
     title, subtitle = _titles(meta, text, dice)
     body = [element for section in article.findall("body") for element in reader.elements(section)]
     authors, affiliations = _people(facts, speaker)
-    for lacking, what in ((not title, "title"), (not authors, "authors"), (not body, "body")):
+    for lacking, what in ((not letters(title.plain()), "title"), (not authors, "authors"), (not body, "body")):
         if lacking:
             raise InputError(f"{name} has no {what} that pdflatex can set")
     for group in article.findall("floats-group"):

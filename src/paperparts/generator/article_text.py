@@ -9,7 +9,7 @@ from paperparts.core.document import Span
 from paperparts.formats.jats.text import styled_text
 from paperparts.generator.content import CitedWork
 from paperparts.generator.escape import printable
-from paperparts.generator.text import Cite, CrossReference, Inline, Link, Math, Note, Styled, Text, TypeStyle
+from paperparts.generator.text import Cite, CrossReference, Hyperlink, Inline, Math, Note, Styled, Text, TypeStyle
 
 _TYPE_STYLES: tuple[TypeStyle, ...] = ("code", "bold", "italic", "subscript", "superscript")  # the last one wins
 _NUMBERS = re.compile(r"[\[(]?\d{1,3}[a-z]?([\s,;–−\-\[\]()]+\d{1,3})*[\])]?,?")
@@ -54,7 +54,7 @@ class ArticleText:
             if span.latex and len(span.latex) <= _LONGEST_INLINE_FORMULA:
                 yield span.start, span.end, Math(span.latex)
             elif span.url:
-                yield span.start, span.end, Link(wording, span.url)
+                yield span.start, span.end, Hyperlink(wording, span.url)
             elif span.style == "mention" and (target := self._mentionable.get(span.targets[0])) and wording:
                 yield span.start, span.end, CrossReference(target.kind, target.number, wording)
             elif with_notes and span.target in self._footnotes:

@@ -16,7 +16,7 @@ from paperparts.core.page import Style
 from paperparts.core.raised import with_scripts
 from paperparts.generator.content import TabularCell
 from paperparts.generator.labels import Drawn, Labelled, columns_of
-from paperparts.generator.parts import LISTING, Part, Phrase, Reading, Tagged
+from paperparts.generator.parts import LISTING, PaperPart, Phrase, Readback, Tagged
 from paperparts.generator.text import in_capitals, letters
 from paperparts.reading.accents import compose_text
 from paperparts.reading.marks import MarkedObject
@@ -69,8 +69,8 @@ def _block(name: str, drawn: list[Drawn], labels: list[Labelled], ids: set[str])
             )
             return replace(block, cells=cells, text="\n".join(rows))
         case "formula":
-            text = _printed(each for each in texts if not isinstance(each.source, Reading))
-            numbers = re.findall(r"[\w.]+", _printed(each for each in texts if isinstance(each.source, Reading)))
+            text = _printed(each for each in texts if not isinstance(each.source, Readback))
+            numbers = re.findall(r"[\w.]+", _printed(each for each in texts if isinstance(each.source, Readback)))
             spans = [Span(0, len(text), "math", latex=part.latex)]
             return replace(block, text=text, spans=spans, number=", ".join(numbers) or None)
     text, spans = _text(texts, ids, line_by_line=part.role == "listing")
@@ -82,10 +82,10 @@ def _printed(drawn: Iterable[Drawn]) -> str:
     return compose_text("".join(each.object.text for each in drawn).strip())
 
 
-def _mark(part: Part, drawn: list[Drawn]) -> str | None:
+def _mark(part: PaperPart, drawn: list[Drawn]) -> str | None:
     """Of a footnote: what is printed before its text."""
     mark = next(groupby(drawn, attrgetter("source")))
-    return _printed(mark[1]).rstrip(".") if part.role == "footnote" and mark[0] is part else None
+    return _printed(mark[1]).strip("().") if part.role == "footnote" and mark[0] is part else None
 
 
 def _words(drawn: Sequence[Drawn]) -> list[Word]:
@@ -115,7 +115,8 @@ def _regions(drawn: Sequence[Drawn]) -> list[PageBox]:
 
 def _breaks(text: str, drawn: Sequence[Drawn]) -> list[int]:
     """Letters are the same in the text as on the page, so counting them finds where each column starts."""
-    places = [place for place, character in enumerate(text) for _ in letters(character)]
+    counts = {character: len(letters(character)) for character in set(text)}
+    places = [place for place, character in enumerate(text) for _ in range(counts[character])]
     breaks, count = [], 0
     for _, column in _columns(drawn)[:-1]:
         count += len(letters("".join(each.text for each in column)))
@@ -151,7 +152,7 @@ def _cells(drawn: Sequence[Drawn], ids: set[str]) -> list[Cell]:
 
 
 def _phrase(source: Tagged | None) -> Phrase | None:
-    return source if isinstance(source, Phrase) else source.phrase if isinstance(source, Reading) else None
+    return source if isinstance(source, Phrase) else source.phrase if isinstance(source, Readback) else None
 
 
 def _text(drawn: Sequence[Drawn], ids: set[str], line_by_line: bool = False) -> tuple[str, list[Span]]:

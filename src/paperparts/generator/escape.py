@@ -88,7 +88,7 @@ def escape(text: str) -> str:
 
 def printable(text: str) -> str:
     """With the nearest character that pdflatex can set for each, or none. What TeX would join is joined already."""
-    text = "".join(map(_nearest, unicodedata.normalize("NFC", text)))
+    text = re.sub("  +", " ", "".join(map(_nearest, unicodedata.normalize("NFC", text))))
     return re.sub(r"\?\?+", "?", re.sub("--+", "–", text))  # two question marks would pass for a failed reference
 
 

@@ -5,16 +5,19 @@ from dataclasses import replace
 
 from paperparts.generator.content import BodyElement, Content, Float, FloatPair, Heading, Items, Paragraph, Tabular
 from paperparts.generator.dice import Dice
-from paperparts.generator.text import Cite, Inline, Note, Text
+from paperparts.generator.grammar import Speaker
+from paperparts.generator.text import Cite, Inline, Note, Styled, Text, TypeStyle
 
 _WHOLE_PARAGRAPHS = 2  # the opening ones, which an abstract has to be told from
-_LIST_SHARE = 0.07  # of sections, in which a dropped paragraph becomes a list, since articles have few
+# Articles have few of these, so an excerpt adds some.
+_LIST_SHARE, _COMPOUNDS_SHARE = 0.07, 0.02  # of sections
+_NOTES_SHARE = 0.15  # of papers
 _TABLE_ROWS, _LIST_ITEMS = 14, 5
 
 
-def excerpt(paper: Content, dice: Dice) -> Content:
+def excerpt(paper: Content, dice: Dice, speaker: Speaker) -> Content:
     works = paper.references[: dice.randint(3, 10)]
-    cutter = _Cutter(dice, len(works))
+    cutter = _Cutter(dice, speaker, len(works))
     return replace(
         paper,
         abstract_parts=tuple((label, cutter.recited(text)) for label, text in paper.abstract_parts),
@@ -26,7 +29,8 @@ def excerpt(paper: Content, dice: Dice) -> Content:
 
 
 class _Cutter:
-    def __init__(self, dice: Dice, references: int) -> None:
+    def __init__(self, dice: Dice, speaker: Speaker, references: int) -> None:
+        self._speaker, self._note_share = speaker, 0.5 * dice.chance(_NOTES_SHARE)
         self._dice, self._references, self._paragraphs = dice, references, 0
         self._floats_left = {"figure": dice.pick(0, 1, 1), "table": dice.pick(0, 1)}
 
@@ -40,12 +44,14 @@ class _Cutter:
                 case Paragraph(runs=(Text() as prose, *more)) if left > 0 or self._paragraphs < _WHOLE_PARAGRAPHS:
                     left, self._paragraphs = left - 1, self._paragraphs + 1
                     is_whole = self._paragraphs <= _WHOLE_PARAGRAPHS or bool(more)
-                    runs = [self.opening(prose, 8 if is_whole else dice.pick(1, 1, 2, 2, 3, 5)), *more[:2]]
+                    runs = [self._shortened_prose(prose, is_whole), *more[:2]]
                     yield replace(element, runs=tuple(self.opening(r, 8) if isinstance(r, Text) else r for r in runs))
                 case Paragraph(runs=(Text() as prose, *_)) if left == 0:
                     left, sentences = -1, self.recited(prose).sentences()[: dice.randint(2, _LIST_ITEMS)]
                     if len(sentences) > 1 and dice.chance(_LIST_SHARE):
                         yield Items(tuple((sentence, ()) for sentence in sentences), numbered=dice.chance(0.4))
+                    elif dice.chance(_COMPOUNDS_SHARE):
+                        yield from self._compounds()
                 case Items():
                     items = [(self.opening(own, 2), tuple(map(self.recited, nested))) for own, nested in element.items]
                     yield replace(element, items=tuple(items[:_LIST_ITEMS]))
@@ -53,6 +59,22 @@ class _Cutter:
                     yield from self._float(element)
                 case FloatPair():
                     yield from self._float(element.floats[0])
+
+    def _shortened_prose(self, prose: Text, is_whole: bool) -> Text:
+        """What is cut may become a footnote."""
+        sentences, count = prose.sentences(), 8 if is_whole else self._dice.pick(1, 1, 2, 2, 3, 5)
+        kept, cut = Text.join(" ", sentences[:count]), Text.join(" ", sentences[count : count + 3])
+        has_notes = any(isinstance(piece, Note) for piece in cut.pieces)
+        return Text.of(kept, Note(cut)) if cut and not has_notes and self._dice.chance(self._note_share) else kept
+
+    def _compounds(self) -> Iterator[Paragraph]:
+        """Paragraphs that open with an emphasised name, as run-in headings do."""
+        dice, say = self._dice, self._speaker.say
+        style: TypeStyle = "italic" if dice.chance(0.65) else "bold"
+        stop = dice.pick(". ", ": ", " ")
+        for number in range(1, dice.randint(3, 6)):
+            name = Styled(say("compound").capitalised().plain(), style)
+            yield Paragraph((Text.of(name, " (", Styled(str(number), "bold"), ")", stop, say("assay").capitalised()),))
 
     def opening(self, text: Text, sentences: int) -> Text:
         return self.recited(Text.join(" ", text.sentences()[:sentences]))

@@ -84,7 +84,9 @@ def content_of(
         paper = _first_usable(articles[first:] + articles[:first], dice, composer.speaker, flaws)
     else:
         paper = composer.paper()
-    return illustrated(excerpt(paper, dice) if settings.excerpt else paper, composer), composer.speaker
+    if settings.excerpt:
+        paper = excerpt(paper, dice, composer.speaker)
+    return illustrated(paper, composer), composer.speaker
 
 
 def _first_usable(articles: list[ArticleFile], dice: Dice, speaker: Speaker, flaws: list[str]) -> Content:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from paperparts.core.errors import PaperpartsError
 from paperparts.core.geometry import Box, as_array
 from paperparts.core.labels import FLOATS, Label
-from paperparts.generator.parts import LISTING, Part, Phrase, Tagged
+from paperparts.generator.parts import LISTING, PaperPart, Phrase, Tagged
 from paperparts.generator.text import letters
 from paperparts.reading.accents import compose_text
 from paperparts.reading.marks import MarkedObject
@@ -44,12 +44,12 @@ class Drawn(NamedTuple):
     page: int
     object: MarkedObject
     source: Tagged | None
-    part: Part | None
+    part: PaperPart | None
 
 
 def read_drawn(pdf: Pdf, tagged: Sequence[Tagged]) -> list[Drawn]:
     """In drawing order. Raises FlawError unless each part shows its text."""
-    by_tag = {f"pp{each.tag}": (each, each if isinstance(each, Part) else each.part) for each in tagged}
+    by_tag = {f"pp{each.tag}": (each, each if isinstance(each, PaperPart) else each.part) for each in tagged}
     drawn = [
         Drawn(page, each, *by_tag.get(each.tag, (None, None)))
         for page in range(pdf.page_count)
@@ -66,7 +66,7 @@ def read_labels(pdf: Pdf, drawn: list[Drawn]) -> list[Labelled]:
     hosts, found = _hosts_of_run_in_headings(drawn), []
     for page, group in groupby(drawn, attrgetter("page")):
         on_page = list(group)
-        groups: dict[Part, list[MarkedObject]] = defaultdict(list)
+        groups: dict[PaperPart, list[MarkedObject]] = defaultdict(list)
         for each in on_page:
             if each.part and each.part.label:
                 groups[hosts.get(each.part, each.part).boxed].append(each.object)
@@ -96,7 +96,7 @@ def _is_bridged(x: float, words: list[MarkedObject]) -> bool:
     return any(word.box.x0 < x < word.box.x1 for word in words)
 
 
-def _hosts_of_run_in_headings(drawn: list[Drawn]) -> dict[Part, Part]:
+def _hosts_of_run_in_headings(drawn: list[Drawn]) -> dict[PaperPart, PaperPart]:
     """A run-in heading is a block of its own, but lies in its paragraph's box."""
     hosts = {}
     for last, first in pairwise(each for each in drawn if each.object.text):
@@ -107,7 +107,7 @@ def _hosts_of_run_in_headings(drawn: list[Drawn]) -> dict[Part, Part]:
     return hosts
 
 
-def _boxes(pdf: Pdf, page: int, part: Part, group: list[MarkedObject]) -> list[Labelled]:
+def _boxes(pdf: Pdf, page: int, part: PaperPart, group: list[MarkedObject]) -> list[Labelled]:
     words = [each for each in group if each.text]
     if part.label in (*FLOATS, LISTING):
         columns = [group]
@@ -130,13 +130,14 @@ def _boxes(pdf: Pdf, page: int, part: Part, group: list[MarkedObject]) -> list[L
     return labelled
 
 
-def _check_apart(boxes: list[tuple[Part, Labelled]], groups: dict[Part, list[MarkedObject]]) -> None:
-    def outline(part: Part, labelled: Labelled) -> list[Box]:
-        return [each.box for each in groups[part] if each.text] if part.wraps else [labelled.box]
-
-    for first, second in combinations(boxes, 2):
-        if any(max(one.gaps(other)) < -_ALLOWED_OVERLAP for one, other in product(outline(*first), outline(*second))):
-            raise FlawError(f"a {first[1].label} box overlaps a {second[1].label} box")
+def _check_apart(boxes: list[tuple[PaperPart, Labelled]], groups: dict[PaperPart, list[MarkedObject]]) -> None:
+    outlines = [
+        (labelled.label, [each.box for each in groups[part] if each.text] if part.wraps else [labelled.box])
+        for part, labelled in boxes
+    ]
+    for (first, own), (second, others) in combinations(outlines, 2):
+        if any(max(one.gaps(other)) < -_ALLOWED_OVERLAP for one, other in product(own, others)):
+            raise FlawError(f"a {first} box overlaps a {second} box")
 
 
 def _check_furniture(drawn: list[Drawn]) -> None:
@@ -162,7 +163,7 @@ def _check_text(drawn: list[Drawn], tagged: Sequence[Tagged]) -> None:
             is_lost = source not in printed and any(map(str.isalnum, source.text))
             if is_lost or expected - shown or (shown - expected).total() > 2 * built:
                 raise FlawError(f"the text of a {source.part.label or source.part.role} differs from its source")
-        elif isinstance(source, Part):
+        elif isinstance(source, PaperPart):
             if source not in shown_parts:
                 raise FlawError(f"a {source.label or source.role} is missing")
             is_prose = source.label not in (*FLOATS, Label.FORMULA, LISTING)

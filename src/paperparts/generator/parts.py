@@ -24,7 +24,7 @@ USUAL_ROLES: dict[str, Role] = {
 
 
 @dataclass(eq=False, kw_only=True)
-class Part:
+class PaperPart:
     """One block of the document. Under its own tag is what the class adds: a number, a bullet, "Figure"."""
 
     tag: int
@@ -32,15 +32,15 @@ class Part:
     label: str | None  # a Label or LISTING; None if it gets no box
     role: Role
     level: int | None = None
-    within: "Part | None" = None  # whose box it shares, as an item does its list's
-    caption_of: "Part | None" = None
+    within: "PaperPart | None" = None  # whose box it shares, as an item does its list's
+    caption_of: "PaperPart | None" = None
     spare_letters: int = 0  # that may be printed beside those of its phrases
     wraps: bool = False  # it runs round a float, so that their boxes overlap
     latex: str | None = None  # of a formula
     reference: Reference | None = None
 
     @property
-    def boxed(self) -> "Part":
+    def boxed(self) -> "PaperPart":
         return self.within.boxed if self.within else self
 
     def __str__(self) -> str:
@@ -59,7 +59,7 @@ class Phrase:
     """Text of the source."""
 
     tag: int
-    part: Part
+    part: PaperPart
     cell: TabularCell | None = None
     fragments: list[Fragment] = field(default_factory=list)
 
@@ -69,12 +69,12 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Readback:
     """Text of a part that only the page can give."""
 
     tag: int
-    part: Part
+    part: PaperPart
     phrase: Phrase | None  # that it is within; None for a formula's number
 
 
-Tagged = Part | Phrase | Reading
+Tagged = PaperPart | Phrase | Readback

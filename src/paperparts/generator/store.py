@@ -48,7 +48,10 @@ class Store:
         self._ignore_id = len(self._ids) + 1
 
     def create(self) -> None:
-        for name in ("pdfs", "records", "truth", *(("images", "labels", "masks") if self._settings.images else ())):
+        names = ["pdfs", "records", "truth"]
+        if self._settings.images:
+            names += ["images", "labels", "masks"]
+        for name in names:
             (self.folder / name).mkdir(parents=True, exist_ok=True)
 
     def has(self, number: int) -> bool:

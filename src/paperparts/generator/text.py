@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
 from paperparts.generator.escape import is_printable
@@ -34,7 +35,7 @@ class CrossReference:
 
 
 @dataclass(frozen=True)
-class Link:
+class Hyperlink:
     text: str
     url: str
 
@@ -50,7 +51,7 @@ class Note:
     text: "Text"
 
 
-Inline = str | Math | Cite | CrossReference | Link | Styled | Note
+Inline = str | Math | Cite | CrossReference | Hyperlink | Styled | Note
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Text:
     @classmethod
     def of(cls, *parts: "Inline | Text") -> "Text":
         pieces: list[Inline] = []
-        for piece in (inner for part in parts for inner in (part.pieces if isinstance(part, Text) else (part,))):
+        for piece in chain.from_iterable(part.pieces if isinstance(part, Text) else [part] for part in parts):
             if isinstance(piece, str) and pieces and isinstance(pieces[-1], str):
                 pieces[-1] += piece
             elif piece and not (isinstance(piece, Styled) and not piece.text):
@@ -76,7 +77,8 @@ class Text:
 
     def plain(self) -> str:
         """Without mathematics, citations and notes."""
-        return "".join(p if isinstance(p, str) else p.text for p in self.pieces if isinstance(p, str | Styled | Link))
+        worded = (piece for piece in self.pieces if isinstance(piece, str | Styled | Hyperlink))
+        return "".join(piece if isinstance(piece, str) else piece.text for piece in worded)
 
     def sentences(self) -> list["Text"]:
         """It is cut only where a sentence surely ends."""
@@ -86,6 +88,11 @@ class Text:
             sentences[-1].append(first)
             sentences += [[other] for other in others]
         return [Text.of(*pieces) for pieces in sentences]
+
+    def in_rows(self, words: int) -> "Text":
+        """With a new line after every so many words."""
+        row = re.compile(rf"(\S+(?: \S+){{{words - 1}}}) (?=\S)")
+        return Text.of(*(row.sub("\\1\n", piece) if isinstance(piece, str) else piece for piece in self.pieces))
 
     def capitalised(self) -> "Text":
         first = self.pieces[0] if self.pieces else None

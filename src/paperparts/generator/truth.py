@@ -15,9 +15,11 @@ from paperparts.generator.blocks import true_blocks
 from paperparts.generator.content import Affiliation, Content
 from paperparts.generator.grammar import Speaker
 from paperparts.generator.labels import Drawn, Labelled
-from paperparts.generator.parts import LISTING, Part
+from paperparts.generator.parts import LISTING, PaperPart
 from paperparts.generator.references import printed_fields
 from paperparts.generator.text import letters
+
+_ABSTRACT_LABEL = re.compile(r"^(?:Abstract|ABSTRACT|Summary|SUMMARY)[\s:.—|]*")
 
 
 def true_document(
@@ -31,6 +33,7 @@ def true_document(
     blocks = true_blocks(drawn, labels)
     parts = {each.part.id: each.part for each in drawn if each.part}
     metadata = _metadata(paper, speaker, blocks)
+    abstract = "\n\n".join(block.text for block in blocks if block.role == "abstract")
     titles = {letters(block.text): block.text for block in reversed(blocks) if block.role == "title"}
     return Document(
         source=source,
@@ -38,7 +41,7 @@ def true_document(
             titles.get(letters(each.plain()), each.plain()) for each in (paper.title, paper.subtitle) if each
         ),
         authors=[f"{person.given or ''} {person.family}".strip() for person in metadata.people],
-        abstract="\n\n".join(block.text for block in blocks if block.role == "abstract") or None,
+        abstract=_ABSTRACT_LABEL.sub("", abstract) or None,
         metadata=metadata,
         labels=[str(label) for label in Label],
         page_count=len(sizes),
@@ -56,13 +59,13 @@ def _page(number: int, size: tuple[float, float], labels: list[Labelled]) -> Pag
     return Page(number=number, width=size[0], height=size[1], unit="point", text_source="pdf", regions=regions)
 
 
-def _references(blocks: list[Block], parts: dict[str, Part]) -> Iterator[Reference]:
+def _references(blocks: list[Block], parts: dict[str, PaperPart]) -> Iterator[Reference]:
     for block in blocks:
         if (part := parts.get(block.id)) and part.reference:
             yield printed_fields(replace(part.reference, id=block.id), block.text)
 
 
-def _figures(blocks: list[Block], parts: dict[str, Part], with_images: set[str]) -> Iterator[Figure]:
+def _figures(blocks: list[Block], parts: dict[str, PaperPart], with_images: set[str]) -> Iterator[Figure]:
     captions: dict[str, Block] = {}
     mentions: dict[str, list[Mention]] = defaultdict(list)
     section = None

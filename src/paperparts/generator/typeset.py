@@ -21,8 +21,8 @@ from paperparts.generator.dice import Dice
 from paperparts.generator.escape import escape
 from paperparts.generator.grammar import Speaker
 from paperparts.generator.latex import PACKAGE_SUFFIXES
-from paperparts.generator.parts import USUAL_ROLES, Fragment, Part, Phrase, Reading, Tagged
-from paperparts.generator.text import Cite, CrossReference, Inline, Link, Math, Note, Styled, Text
+from paperparts.generator.parts import USUAL_ROLES, Fragment, PaperPart, Phrase, Readback, Tagged
+from paperparts.generator.text import Cite, CrossReference, Hyperlink, Inline, Math, Note, Styled, Text
 from paperparts.generator.visuals.figures import make_figure, make_logo
 
 _FOLDER = Path(__file__).parent / "templates"
@@ -62,9 +62,9 @@ class _Typesetter:
 
     def part(
         self,
-        label: str | Part | None,
+        label: str | PaperPart | None,
         spare: int = 0,
-        caption_of: Part | None = None,
+        caption_of: PaperPart | None = None,
         *,
         role: Role | None = None,
         level: int | None = None,
@@ -72,15 +72,15 @@ class _Typesetter:
         wraps: bool = False,
         latex: str | None = None,
         reference: Reference | None = None,
-    ) -> Part:
+    ) -> PaperPart:
         """Given a part for its `label`, it shares that part's box."""
-        within, name = (label, label.label) if isinstance(label, Part) else (None, label)
+        within, name = (label, label.label) if isinstance(label, PaperPart) else (None, label)
         if name is not None and name not in USUAL_ROLES:
             raise ValueError(f"'{name}' is not a label")
         role = role or USUAL_ROLES.get(name or "", "furniture")
         if role not in get_args(Role):
             raise ValueError(f"'{role}' is not a role")
-        part = Part(
+        part = PaperPart(
             tag=self._next_tag,
             id=id or f"block-{self._next_tag}",
             label=name,
@@ -96,7 +96,7 @@ class _Typesetter:
         self.tagged.append(part)
         return part
 
-    def tex(self, text: Text | str, part: Part | None = None, cell: TabularCell | None = None) -> str:
+    def tex(self, text: Text | str, part: PaperPart | None = None, cell: TabularCell | None = None) -> str:
         """The text as one LaTeX group; `part` is then expected to show it."""
         if part is None:
             return "{" + "".join(self._latex(Text.of(text), None)) + "}"
@@ -105,17 +105,17 @@ class _Typesetter:
         self.tagged.append(phrase := Phrase(self._next_tag, part, cell))
         return rf"{{\ppspan{{{phrase.tag}}}{{{''.join(self._latex(Text.of(text), phrase))}}}}}"
 
-    def span(self, part: Part | str | None, text: Text | str, role: Role | None = None) -> str:
-        return self.tex(text, part if isinstance(part, Part) else self.part(part, role=role))[1:-1]
+    def span(self, part: PaperPart | str | None, text: Text | str, role: Role | None = None) -> str:
+        return self.tex(text, part if isinstance(part, PaperPart) else self.part(part, role=role))[1:-1]
 
-    def paragraph(self, part: Part | str | None, text: Text | str, role: Role | None = None) -> str:
-        part = part if isinstance(part, Part) else self.part(part, role=role)
+    def paragraph(self, part: PaperPart | str | None, text: Text | str, role: Role | None = None) -> str:
+        part = part if isinstance(part, PaperPart) else self.part(part, role=role)
         return rf"\pplabel{{{part}}}{self.tex(text, part)}\par "
 
-    def number_of(self, formula: Part) -> int:
+    def number_of(self, formula: PaperPart) -> int:
         """The tag for its numbers."""
-        self.tagged.append(reading := Reading(self._next_tag, formula, None))
-        return reading.tag
+        self.tagged.append(readback := Readback(self._next_tag, formula, None))
+        return readback.tag
 
     def names(self) -> dict[str, Any]:
         dice = self.dice
@@ -144,9 +144,9 @@ class _Typesetter:
         def read_back(latex: str, span: Span) -> str:
             if phrase is None:
                 return latex
-            self.tagged.append(reading := Reading(self._next_tag, phrase.part, phrase))
-            phrase.fragments.append(Fragment("", (*outer, span), reading.tag))
-            return rf"\ppblock{{{reading.tag}}}{{{latex}}}"
+            self.tagged.append(readback := Readback(self._next_tag, phrase.part, phrase))
+            phrase.fragments.append(Fragment("", (*outer, span), readback.tag))
+            return rf"\ppblock{{{readback.tag}}}{{{latex}}}"
 
         for piece, following in zip(text.pieces, (*text.pieces[1:], None), strict=False):
             match piece:
@@ -157,7 +157,7 @@ class _Typesetter:
                     yield escape(words)
                 case Styled():
                     yield rf"\{_STYLE_COMMANDS[piece.style]}{group(piece.text, Span(0, 0, piece.style))}"
-                case Link():
+                case Hyperlink():
                     yield rf"\pplink{group(piece.text, Span(0, 0, 'link', url=piece.url))}"
                 case Math():
                     yield read_back(f"${piece.latex}$", Span(0, 0, "math", latex=piece.latex))

@@ -42,7 +42,9 @@ def read_marked_objects(page: pypdfium2.PdfPage, recogniser: Recogniser) -> list
     tags = {mark: tag_of(mark) for mark in set(marks)}
     are_images = (objects.kinds == pypdfium2.raw.FPDF_PAGEOBJ_IMAGE).tolist()
     return [
-        MarkedObject(tags[mark], *texts.get(index, (box,)), is_image=are_images[index])
+        MarkedObject(tags[mark], *texts[index])
+        if index in texts
+        else MarkedObject(tags[mark], box, is_image=are_images[index])
         for mark, index, box in zip(marks, shown.tolist(), as_boxes(objects.boxes[shown]), strict=True)
     ]
 
