@@ -77,6 +77,13 @@ def test_only_safe_addresses_are_links_in_text_and_in_cells(url, address):
         assert on_github(Block(id="t", role="table", text="", cells=cells, regions=[PLACE]))[1] == links
 
 
+def test_the_mark_of_a_note_in_a_cell_stays_as_it_is_printed():
+    spans = [Span(1, 2, "superscript"), Span(1, 2, "note", target="a")]
+    cells = [Cell(row=0, column=0, text="7b", spans=spans, page=0, box=PLACE.box)]
+    table = Block(id="t", role="table", text="", cells=cells, regions=[PLACE])
+    assert block_markdown(table, None, LABELS).startswith("| 7<sup>b</sup> |")
+
+
 def test_a_chunk_lists_the_references_that_its_own_text_cites(example_document):
     text = "Ice melts when it is warm, as is well known [3]. " * 2 + "Snow falls when it is cold [4]."
     spans = [Span(*at.span(), "citation", targets=["a" if "3" in at[0] else "b"]) for at in re.finditer(r"\[.\]", text)]

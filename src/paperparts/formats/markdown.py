@@ -94,9 +94,14 @@ def markdown_table(cells: list[Cell], labels: Labels | None = None) -> str:
     width = max(cell.column for cell in cells) + 1
     rows = []
     for _, row in groupby(cells, key=attrgetter("row")):
-        texts = {cell.column: inline_markdown(cell.text, cell.spans, labels or {}) for cell in row}
+        texts = {cell.column: _cell_markdown(cell, labels or {}) for cell in row}
         rows.append("| " + " | ".join(texts.get(column, "") for column in range(width)) + " |")
     return "\n".join([rows[0], "|" + " --- |" * width, *rows[1:]])
+
+
+def _cell_markdown(cell: Cell, labels: Labels) -> str:
+    """The marks of its notes stay as they are printed, since one block may hold several notes."""
+    return inline_markdown(cell.text, [span for span in cell.spans if span.style != "note"], labels)
 
 
 def html_table(cells: list[Cell], labels: Labels | None = None) -> str:

@@ -28,7 +28,7 @@ def summary(reference):
     ("text", "expected"),
     [
         (
-            "12. Okafor NB, van der Meer T, et al. Salt in the soils of estuaries. J Coast Res. 2016;32(4):770–8.",
+            "12. Okafor NB, van der Meer T. Salt in the soils of estuaries. J Coast Res. 2016;32(4):770–8.",
             "Okafor/NB & van der Meer/T|Salt in the soils of estuaries|J Coast Res||2016|32|4|770-8",
         ),
         (

@@ -90,7 +90,8 @@ def _authors(text: str, runs: list[Run]) -> list[Name]:
     people: list[dict[str, str]] = []
     for (tag, start, end), follows, precedes in zip(runs, [False, *touches], [*touches, False], strict=False):
         word = text[start:end].strip(" .,;:")
-        if tag == "given" and word[-1:].isupper() and not word[-2:-1].isalpha():
+        is_dotted = not people or not people[0].get("given", "").isupper() or "." in people[0]["given"]
+        if tag == "given" and is_dotted and word[-1:].isupper() and not word[-2:-1].isalpha():
             word += "." * text.startswith(".", start + len(word))
         lacking = _OTHER_HALF.get(tuple(people[-1])) if people else None
         if tag == lacking and (tag == "family" or follows or not precedes):
