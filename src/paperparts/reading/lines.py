@@ -58,8 +58,9 @@ def _lines(glyphs: GlyphTable, fonts: list[Font], turns_left: int, frame: tuple[
     codes[places], styles[places] = glyphs["code"], glyphs["style"]
     text, style_bytes = codes.tobytes().decode("utf-32-le"), styles.tobytes()
     geometry = np.zeros((len(codes), 10), np.float32)
-    geometry[places, 6:8], geometry[places, 8:] = glyphs["cell"][:, ::2], _font_facts(fonts)[glyphs["font"]]
-    geometry[places, :4], geometry[places, 4], geometry[places, 5] = glyphs["ink"], baselines_of(glyphs), size
+    facts = _font_facts(fonts).take(glyphs["font"], axis=0)
+    columns = [glyphs["ink"], baselines_of(glyphs)[:, None], size[:, None], glyphs["cell"][:, ::2], facts]
+    geometry[places] = np.concatenate(columns, axis=1, dtype=np.float32)
 
     word_boxes = turned(run_unions(glyphs["ink"], np.flatnonzero(new_word)), turns_left, *frame)
     first_words = np.flatnonzero(new_line[new_word])

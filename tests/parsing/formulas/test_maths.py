@@ -20,7 +20,7 @@ from paperparts.parsing.formulas.display import displays_in
 from paperparts.parsing.formulas.parse import MOST_SIGNS, size_of, with_structures
 from paperparts.parsing.formulas.regions import with_whole_formulas
 from paperparts.parsing.formulas.rows import row_of
-from paperparts.parsing.formulas.signs import rules_of, signs_of
+from paperparts.parsing.formulas.signs import rules_near, signs_of
 from paperparts.parsing.formulas.tree import UnsureError
 from paperparts.parsing.formulas.writing import latex_of
 from paperparts.parsing.training.formulas.grammar import display_formula, inline_formula
@@ -172,7 +172,7 @@ def parsed(glyphs, rules):
     table = [(x, y - h, x + w, y, y, size, x, x + w, 1, 1) for _, x, y, w, h, size in glyphs]
     signs = signs_of("".join(glyph[0] for glyph in glyphs), bytes(len(glyphs)), np.array(table))
     size, bars = size_of(signs), np.array([(x, y, x + w, y + 0.4) for x, y, w in rules]).reshape(-1, 4)
-    return latex_of(row_of(with_structures(signs + rules_of(bars, size), size), size))
+    return latex_of(row_of(with_structures(signs + rules_near(Box(0, 0, 99, 99), bars, size, 0), size), size))
 
 
 places = st.integers(0, 40)

@@ -28,7 +28,7 @@ def test_numbers_signs_and_bare_scripts_are_not_formulas():
     assert all(map(is_formula, ["x", r"\alpha", "1+1=2", r"\mathbb{R}"]))
 
 
-def test_colour_labels_the_tokens_and_a_bad_paragraph_is_left_out(tmp_path):
+def test_colour_labels_the_atoms_and_a_bad_paragraph_is_left_out(tmp_path):
     red = r"Let \pdfliteral direct{1 0 0 rg}$x=2$\pdfliteral direct{0 g} hold.\par"
     assert examples_of(tmp_path, Document(0, [r"\undefined", red])).is_formula.tolist() == [0, 1, 1, 1, 0, 0]
 

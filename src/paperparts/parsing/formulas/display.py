@@ -5,7 +5,6 @@ import re
 from operator import attrgetter
 from typing import NamedTuple
 
-from paperparts.core.arrays import Floats
 from paperparts.core.document import Role
 from paperparts.core.geometry import Box
 from paperparts.core.markers import EQUATION_NUMBER
@@ -13,8 +12,8 @@ from paperparts.core.page import Line, PageContent
 from paperparts.parsing.formulas.parse import size_of, with_structures
 from paperparts.parsing.formulas.regions import is_prose
 from paperparts.parsing.formulas.rows import bands, bottom_of, cells_of, check_rows, level_of, row_of, top_of
-from paperparts.parsing.formulas.signs import rules_of, signs_of, with_variables
-from paperparts.parsing.formulas.tree import SCRIPT_SIZE, Node, UnsureError, middle_of
+from paperparts.parsing.formulas.signs import rules_near, signs_of, with_variables
+from paperparts.parsing.formulas.tree import SCRIPT_SIZE, Node, UnsureError, box_of, middle_of
 from paperparts.parsing.formulas.writing import grid_latex, latex_of, row_latex, tidied
 from paperparts.reading.shapes.symbols import OPERATIONS, RELATIONS
 
@@ -26,7 +25,7 @@ _NUMBER_GAP = 0.45
 _AT_THE_EDGE = 0.3
 _DISPLAY_GAP, _WIDEST_ROW_GAP = 1.0, 2.2  # between them, rows that align are of one display
 _ALIGNED = 0.04
-_MARGIN, _REACH = 0.4, 0.5  # of a bar beyond the glyphs: to the sides, and up or down
+_REACH = 0.5  # of a bar, above or below the glyphs
 
 
 class Display(NamedTuple):
@@ -66,17 +65,6 @@ def displays_in(lines: list[Line], box: Box, page: PageContent) -> list[Display]
             latex = None
         displays.append(Display(group, own, latex, [number.text for number in numbers]))
     return displays
-
-
-def rules_near(nodes: list[Node], rules: Floats, size: float, reach: float) -> list[Node]:
-    """Those that lie within the nodes' width, and at most `reach` ems above or below them."""
-    if not len(rules):
-        return []
-    margin = _MARGIN * size
-    left, right = min(node.left for node in nodes) - margin, max(node.right for node in nodes) + margin
-    top, bottom = min(node.y0 for node in nodes) - reach * size, max(node.y1 for node in nodes) + reach * size
-    x0, y0, x1, y1 = rules.T
-    return rules_of(rules[(x0 > left) & (x1 < right) & (y1 > top) & (y0 < bottom)], size)
 
 
 def _without_number(line: Line, ink: Box, size: float) -> tuple[list[Node], _Number | None]:
@@ -135,7 +123,7 @@ def _latex(signs: list[Node], numbers: list[_Number], page: PageContent) -> str:
         raise UnsureError("it has nothing but a number")
     with_variables(signs)
     size = size_of(signs)
-    rules = rules_near(signs, page.rules, size, _REACH)
+    rules = rules_near(box_of(signs), page.rules, size, _REACH)
     _check_drawings(signs, rules, page)
     groups = bands(with_structures(signs + rules, size))
     check_rows(groups, size)
@@ -158,7 +146,7 @@ def _latex(signs: list[Node], numbers: list[_Number], page: PageContent) -> str:
 
 def _check_drawings(signs: list[Node], rules: list[Node], page: PageContent) -> None:
     """A bracket or an arrow that is drawn as a path would be lost without a trace."""
-    ink = Box.around(Box(node.x0, node.y0, node.x1, node.y1) for node in signs).grown(signs[0].size)
+    ink = box_of(signs).grown(signs[0].size)
     for graphic in page.graphics:
         box = graphic.box
         if ink.x0 < box.x0 and box.x1 < ink.x1 and ink.y0 < box.y0 and box.y1 < ink.y1:

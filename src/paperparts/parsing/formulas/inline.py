@@ -3,35 +3,40 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from bisect import bisect
+from collections.abc import Callable
 from itertools import accumulate, compress
 from typing import NamedTuple
+
+import numpy as np
 
 from paperparts.core.arrays import Floats, Ints
 from paperparts.core.geometry import Box
 from paperparts.core.lazy import cached_property
-from paperparts.core.page import PICTURE, PageContent, Pages, Style
+from paperparts.core.page import PICTURE, Pages, Style
 from paperparts.parsing.drafts import Row
-from paperparts.parsing.formulas.display import rules_near
+from paperparts.parsing.formulas.atoms import Atoms, atoms_of
 from paperparts.parsing.formulas.parse import size_of, with_structures
 from paperparts.parsing.formulas.rows import row_of
-from paperparts.parsing.formulas.signs import signs_of
+from paperparts.parsing.formulas.signs import rules_near, signs_of
 from paperparts.parsing.formulas.spans import GOES_ON, is_unfinished, spans_in
-from paperparts.parsing.formulas.tokens import Tokens, tokens_of
-from paperparts.parsing.formulas.tree import Node, UnsureError
+from paperparts.parsing.formulas.tree import Node, UnsureError, box_of
 from paperparts.parsing.formulas.writing import latex_of
 from paperparts.reading.shapes.symbols import GREEK, OPENING, plain_form
 
 _log = logging.getLogger(__name__)
 
-_IN_MATH_FONT = bytes(bool(style & Style.MATH) for style in range(256))
-_MAY_BE_VARIABLE = bytes(bool(style & (Style.ITALIC | Style.BOLD | Style.MATH)) for style in range(256))
+_IN_MATH_FONT = bytes(bool(style & Style.MATH.value) for style in range(256))
+_IS_RAISED = bytes(bool(style & Style.SUPERSCRIPT.value) for style in range(256))
+_MARKS_OF_VARIABLES = int(Style.ITALIC | Style.BOLD | Style.MATH)
+_MAY_BE_VARIABLE = bytes(bool(style & _MARKS_OF_VARIABLES) for style in range(256))
 _SHORT_RUN = re.compile(b"\1(?<!\1\1)\1{0,2}(?!\1)")
 _LONE_LETTER = re.compile(r"(?<![^\W\d_])[^\W\d_](?![^\W\d_])")
 _EQUALS = re.compile("[=≈≡≤≥∈→∑∫√∏]")
 _STRUCTURE = re.compile("[∑∫√∏]")
 _STATISTIC = re.compile(r"[PpNnrRtFJ]( ?\([\d, ]+\))? ?[<>=≤≥⩽⩾] ?[−-]?[\d.,]*( ?× ?10.*| ?\(∗+\))?")
 _EQUATION = re.compile(r"[\d)].* ?[=≈≡→] ?[−(]?\d")
+_SHORT = 16  # characters
 _REACH = 0.27  # ems, of a bar above or below the glyphs
 _FEWEST_SIGNS, _SIGNS_PER_PAGE, _ENOUGH_SIGNS = 3, 2, 21  # different ones, in fonts for formulas
 
@@ -42,14 +47,16 @@ class InlineFormula(NamedTuple):
     last_row: int
     end: int
     latex: str | None  # None if it is in doubt
-    box: Box
+    box: Box | None  # of one in doubt
 
 
 class InlineReader:
-    """Serves one paper. `odds` gives the log odds of each token being in a formula."""
+    """Serves one paper. `odds` gives the log odds of each atom being in a formula."""
 
     def __init__(self, pages: Pages, odds: Callable[[Ints], Floats]) -> None:
         self._pages, self._odds = pages, odds
+        self._known: dict[object, str] = {}
+        self._rules: dict[int, tuple[Floats, list[float]]] = {}  # of each page from the top, and their tops
 
     @cached_property
     def _is_mathematical(self) -> bool:
@@ -84,33 +91,64 @@ class InlineReader:
         has = list(map(self.may_hold_formula, rows))
         return [at for at in range(len(rows)) if has[at] or (at and has[at - 1] and rows[at - 1].text[-1] in GOES_ON)]
 
-    def formulas(self, rows: list[Row], chosen: list[int]) -> Iterator[InlineFormula]:
-        tokens = tokens_of([rows[at] for at in chosen])
-        text, row_starts = tokens.text, list(accumulate((len(rows[at].text) + 1 for at in chosen), initial=1))
-        pending: list[InlineFormula] = []
-        for start, end in spans_in(tokens, self._odds(tokens.features)):
-            place = text.count("\n", 0, start) - 1
+    def formulas(self, rows: list[Row], chosen: list[int]) -> list[InlineFormula]:
+        atoms = atoms_of([rows[at] for at in chosen])
+        text, row_starts = atoms.text, list(accumulate((len(rows[at].text) + 1 for at in chosen), initial=1))
+        found: list[InlineFormula] = []
+        broken_in = None  # the row at whose end the last formula is unfinished
+        for start, end in spans_in(atoms, self._odds(atoms.features)):
+            place = bisect(row_starts, start) - 1
             at, offset = chosen[place], row_starts[place]
-            is_rest = bool(pending) and start == offset and pending[-1].last_row == at - 1
-            if not is_rest:
-                yield from pending
-                pending = []
-            if is_rest or self._is_formula(tokens, start, end):
-                latex, box = _rebuilt(tokens, start, end, self._pages[rows[at].page], rows[at].size)
-                pending.append(InlineFormula(at, start - offset, at, end - offset, latex, box))
-            if text[end : end + 1] != "\n" or not is_unfinished(text[start:end]):
-                yield from _joined(pending)
-                pending = []
-        yield from _joined(pending)
+            is_rest, broken_in = start == offset and broken_in == at - 1, None
+            if not (is_rest or self._is_formula(atoms, start, end)):
+                continue
+            latex, box = self._rebuilt(atoms, start, end, rows[at])
+            if is_rest and latex and (first := found[-1]).latex:  # a picture cannot run over two rows
+                found[-1] = first._replace(last_row=at, end=end - offset, latex=f"{first.latex} {latex}")
+            else:
+                found.append(InlineFormula(at, start - offset, at, end - offset, latex, box))
+            if text[end : end + 1] == "\n" and (is_unfinished(text[start:end]) or text[end - 1] in "|,"):
+                broken_in = at
+        return found
 
-    def _is_formula(self, tokens: Tokens, start: int, end: int) -> bool:
+    def _rebuilt(self, atoms: Atoms, start: int, end: int, row: Row) -> tuple[str | None, Box | None]:
+        """Its LaTeX, or else its box."""
+        text, styles, glyphs = atoms.text[start:end], atoms.styles[start:end], atoms.glyphs[start:end]
+        rules = self._rules_in(row)
+        # Most formulas are short, and recur.
+        look = (text, styles, glyphs[:, 5].tobytes()) if len(text) <= _SHORT and not len(rules) else None
+        if look in self._known:
+            return self._known[look], None
+        nodes = signs_of(text, styles, glyphs)
+        size = max(row.size, size_of(nodes))
+        nodes += _bars_over(nodes, rules, size) if len(rules) else []
+        try:
+            latex = latex_of(row_of(with_structures(nodes, size) if len(nodes) > 1 else nodes, size))
+        except UnsureError as error:
+            _log.debug("page %d: the formula %r stays a picture: %s", row.page + 1, text, error)
+            return None, box_of(nodes)
+        if look:
+            self._known[look] = latex
+        return latex, None
+
+    def _rules_in(self, row: Row) -> Floats:
+        if row.page not in self._rules:
+            rules = self._pages[row.page].rules
+            rules = rules[np.argsort(rules[:, 1], kind="stable")]
+            self._rules[row.page] = rules, rules[:, 1].tolist()
+        rules, tops = self._rules[row.page]
+        return rules[bisect(tops, row.box.y0 - _REACH * row.size - 1) : bisect(tops, row.box.y1)]
+
+    def _is_formula(self, atoms: Atoms, start: int, end: int) -> bool:
         """A number, a sign, a unit or the report of a test is as clear without LaTeX."""
-        text, marked = tokens.text[start:end], tokens.styles[start:end].translate(_MAY_BE_VARIABLE)
-        if PICTURE in text or all(style & Style.SUPERSCRIPT for style in tokens.styles[start:end]):
+        text, marked = atoms.text[start:end], atoms.styles[start:end].translate(_MAY_BE_VARIABLE)
+        if PICTURE in text or 0 not in atoms.styles[start:end].translate(_IS_RAISED):
             return False
+        if self._is_mathematical and any(map(str.isalpha, compress(text, atoms.glyphs[start:end, 9].tolist()))):
+            return True
         variables = [at for at, each in enumerate(text) if each.isalpha() and (marked[at] or each in GREEK)]
-        typeset = [text[at] for at in variables if tokens.glyphs[start + at, 9]]
-        if (typeset and self._is_mathematical) or _STRUCTURE.search(text):
+        typeset = [text[at] for at in variables if atoms.glyphs[start + at, 9]]
+        if _STRUCTURE.search(text):
             return True
         if _STATISTIC.fullmatch(unicodedata.normalize("NFKC", text)):
             return False
@@ -123,24 +161,7 @@ def _is_latin(character: str) -> bool:
     return (plain := plain_form(character)[0]).isascii() and plain.isalpha()
 
 
-def _joined(parts: list[InlineFormula]) -> list[InlineFormula]:
-    """A picture cannot run over two rows, so then the parts stay apart."""
-    pieces = [part.latex for part in parts if part.latex]
-    if len(parts) < 2 or len(pieces) < len(parts):
-        return parts
-    return [parts[0]._replace(last_row=parts[-1].last_row, end=parts[-1].end, latex=" ".join(pieces))]
-
-
-def _rebuilt(tokens: Tokens, start: int, end: int, page: PageContent, size: float) -> tuple[str | None, Box]:
-    signs = signs_of(tokens.text[start:end], tokens.styles[start:end], tokens.glyphs[start:end])
-    box, size = _box_of(signs), max(size, size_of(signs))
-    nodes = signs + rules_near(signs, page.rules, size, _REACH)
-    try:
-        return latex_of(row_of(with_structures(nodes, size) if len(nodes) > 1 else nodes, size)), box
-    except UnsureError as error:
-        _log.debug("page %d: the formula %r stays a picture: %s", page.number + 1, tokens.text[start:end], error)
-        return None, _box_of(nodes)
-
-
-def _box_of(nodes: list[Node]) -> Box:
-    return Box.around(Box(node.x0, node.y0, node.x1, node.y1) for node in nodes)
+def _bars_over(signs: list[Node], rules: Floats, size: float) -> list[Node]:
+    """What lies under a formula is the next row's bar, and what stands beside it is a table's rule."""
+    box = box_of(signs)
+    return [rule for rule in rules_near(box, rules, size, _REACH) if rule.y < box.y1 and box.x0 < rule.x < box.x1]

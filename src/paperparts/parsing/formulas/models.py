@@ -9,14 +9,14 @@ from paperparts.core.errors import SetupError
 from paperparts.core.files import read_whole
 from paperparts.core.lazy import cached_property
 from paperparts.core.onnx import session_of
-from paperparts.parsing.formulas.tokens import FEATURE_VERSION
+from paperparts.parsing.formulas.atoms import FEATURE_VERSION
 
 _WEIGHTS = Path(__file__).parent / "formulas.onnx"
 
 
 class FormulaModel(Protocol):
     def odds(self, features: Ints) -> Floats:
-        """For the `features` of Tokens, the log odds that each token is in a formula."""
+        """For the `features` of Atoms, the log odds that each atom is in a formula."""
 
 
 class SpanModel:

@@ -26,7 +26,9 @@ def with_structures(nodes: list[Node], size: float) -> list[Node]:
     nodes = assembled(nodes, size)
     small = [node for node in nodes if node.size < SCRIPT_SIZE * size and node.kind != "rule"]
     marks: list[tuple[float, Node | Fence]] = [
-        (node.width, node) for node in nodes if node.kind == "rule" or node.text in _MARKS or _has_limit(node, small)
+        (node.width, node)
+        for node in nodes
+        if node.kind == "rule" or node.text in _MARKS or (small and _has_limit(node, small))
     ]
     marks += [(_width_of(fence), fence) for fence in fences_of(nodes)]
     for _, mark in sorted(marks, key=lambda each: each[0]):

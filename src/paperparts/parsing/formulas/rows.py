@@ -77,11 +77,11 @@ def row_of(nodes: list[Node], size: float) -> list[Node]:
     row: list[Node] = []
     scripts: list[Node] = []
     for node in nodes:
-        if _is_on_baseline(node, baseline, em, bool(scripts)):
+        if (node.baseline == baseline and node.size == em) or _is_on_baseline(node, baseline, em, bool(scripts)):
             if scripts:
                 _attach(row, scripts, node, baseline, em, size)
                 scripts = []
-            elif row and _collide(row[-1], node):
+            elif row and node.x0 < row[-1].x1 and _collide(row[-1], node):
                 raise UnsureError(f"{row[-1].text!r} and {node.text!r} overlap")
             row.append(node)
         elif node.size < SCRIPT_SIZE * em or node.is_centred or em < _SMALLEST_SCRIPT * size or node.text in _PRIMES:

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from paperparts.core.arrays import Floats
+from paperparts.core.geometry import Box
 from paperparts.core.page import Style
 from paperparts.parsing.formulas.tree import Node, node_over
 from paperparts.reading.shapes.symbols import ACCENTS, GREEK, NEGATION, plain_form
@@ -12,6 +13,7 @@ from paperparts.reading.shapes.symbols import ACCENTS, GREEK, NEGATION, plain_fo
 _PHRASE = re.compile(r"(?<![A-Za-z])(?=(?:[A-Za-z]{2,3} ){0,3}[A-Za-z]{4})[A-Za-z]{2,}(?: [A-Za-z]{2,})+")
 _SHORTEST_PHRASE, _LONGEST_PRODUCT = 6, 2  # characters
 # Distances are in ems.
+_MARGIN = 0.5  # of a bar, beside the ink
 _LETTER_GAP = 0.09  # within a word
 _SAME_BASELINE = 0.03
 _ASCENDER = 0.58  # only the straight ϕ has one; fonts disagree about which of the two is which
@@ -70,8 +72,12 @@ def _letters(text: str, styles: bytes, glyphs: Floats) -> list[Node]:
     return nodes
 
 
-def rules_of(rules: Floats, size: float) -> list[Node]:
-    return [Node("rule", "", x0, y0, x1, y1, y1, size, x0, x1) for x0, y0, x1, y1 in rules.tolist()]
+def rules_near(ink: Box, rules: Floats, size: float, reach: float) -> list[Node]:
+    """Those that lie within the ink's width, and at most `reach` ems above or below it."""
+    left, top, right, bottom = rules.T
+    is_within = (left > ink.x0 - _MARGIN * size) & (right < ink.x1 + _MARGIN * size)
+    near = rules[is_within & (bottom > ink.y0 - reach * size) & (top < ink.y1 + reach * size)]
+    return [Node("rule", "", x0, y0, x1, y1, y1, size, x0, x1) for x0, y0, x1, y1 in near.tolist()]
 
 
 @lru_cache(maxsize=4096)

@@ -1,34 +1,35 @@
-"""From the model's odds for each token to where formulas start and end."""
+"""From the model's odds for each atom to where formulas start and end."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
-import numpy as np
-
-from paperparts.core.arrays import Floats, Mask
+from paperparts.core.arrays import Floats
 from paperparts.core.page import Style
-from paperparts.parsing.formulas.tokens import Tokens
+from paperparts.parsing.formulas.atoms import Atoms
 from paperparts.reading.shapes.symbols import CLOSING, OPENING, OPERATIONS, RELATIONS
 
-GOES_ON = frozenset((*RELATIONS, *OPERATIONS)) - {"-", "–", "‐", "∗", "*"}  # a formula is broken only after these
+GOES_ON = frozenset((*RELATIONS, *OPERATIONS)) - set("-–‐∗*")  # a formula is broken after these
+_RUN = re.compile(b"\1+")
 _BRACKET = re.compile(f"[{re.escape(''.join((*OPENING, *CLOSING)))}]")
 _DECIMALS = re.compile(r"(?<=\d)\.\d+")
+_VALUE = re.compile(r" ?[=<>≤≥≈] ?[−-]?\d+(\.\d+)?(?![.,]?\w| ?[×±/+])")  # authors often leave it outside
 _NUMBER = re.compile(r" ?[−-]?\d+(\.\d+)?")
 _PUNCTUATION = ",.;:"
 _LONGEST_BRACKETS = 120  # characters between two that are made to agree
-_SCRIPTS = Style.SUPERSCRIPT | Style.SUBSCRIPT
+_SCRIPTS, _SUBSCRIPT = int(Style.SUPERSCRIPT | Style.SUBSCRIPT), int(Style.SUBSCRIPT)  # flags are slow
 
 
-def spans_in(tokens: Tokens, odds: Floats) -> Iterator[tuple[int, int]]:
-    """In the tokens' text, each within a row."""
-    text, is_inside, done = tokens.text, odds > 0, 0
-    if not is_inside.any():
+def spans_in(atoms: Atoms, odds: Floats) -> Iterator[tuple[int, int]]:
+    """In the atoms' text, each within a row."""
+    text, is_inside, done = atoms.text, bytearray((odds > 0).tobytes()), 0
+    if 1 not in is_inside:
         return
-    _match_brackets(tokens, odds, is_inside)
-    edges = np.flatnonzero(np.diff(is_inside, prepend=False, append=False))
+    starts, ends = atoms.starts.tolist(), atoms.ends.tolist()
+    _match_brackets(text, starts, odds, is_inside)
     runs: list[tuple[int, int]] = []
-    for start, end in zip(tokens.starts[edges[::2]].tolist(), tokens.ends[edges[1::2] - 1].tolist(), strict=True):
-        start, end = _whole(tokens, start, end)
+    for run in _RUN.finditer(is_inside):
+        start, end = _whole(atoms, starts[run.start()], ends[run.end() - 1])
         runs.append((runs.pop()[0] if runs and start <= done else start, done := max(end, done)))
     for start, end in runs:
         for part in text[start:end].split("\n"):
@@ -43,33 +44,35 @@ def is_unfinished(text: str) -> bool:
     return text[-1:] in GOES_ON or sum((each in OPENING) - (each in CLOSING) for each in text) > 0
 
 
-def _match_brackets(tokens: Tokens, odds: Floats, is_inside: Mask) -> None:
+def _match_brackets(text: str, starts: list[int], odds: Floats, is_inside: bytearray) -> None:
     """A pair of brackets is in a formula with all that it holds, or outside it."""
-    places = [each.start() for each in _BRACKET.finditer(tokens.text)]
     opened: list[tuple[int, int]] = []
-    for place, last in zip(places, np.searchsorted(tokens.starts, places).tolist(), strict=True):
-        if tokens.text[place] in OPENING:
+    for bracket in _BRACKET.finditer(text):
+        place, last = bracket.start(), bisect_left(starts, bracket.start())
+        if bracket[0] in OPENING:
             opened.append((place, last))
         elif opened:
             start, first = opened.pop()
             if place - start > _LONGEST_BRACKETS or not (is_inside[first] or is_inside[last]):
                 continue
             if odds[first] + odds[last] > 0:
-                is_inside[first : last + 1] = True
+                is_inside[first : last + 1] = b"\1" * (last + 1 - first)
             else:
-                is_inside[first] = is_inside[last] = False
+                is_inside[first] = is_inside[last] = 0
 
 
-def _whole(tokens: Tokens, start: int, end: int) -> tuple[int, int]:
+def _whole(atoms: Atoms, start: int, end: int) -> tuple[int, int]:
     """A formula does not start at a script, or end within a number, before a subscript, or at an operator."""
-    text, styles = tokens.text, tokens.styles
-    if styles[start] & _SCRIPTS:
-        while styles[start - 1] & _SCRIPTS:
-            start -= 1
+    text, styles = atoms.text, atoms.styles
+    while styles[start] & _SCRIPTS and styles[start - 1] & _SCRIPTS:
+        start -= 1
+    if styles[start] & _SCRIPTS or text[start] == "(":  # the name before it is its base, or its function
         while text[start - 1].isalnum():
             start -= 1
     if number := (_NUMBER if text[end - 1] in GOES_ON else _DECIMALS).match(text, end):
         end = number.end()
-    while end < len(text) and styles[end] & Style.SUBSCRIPT:
+    while end < len(text) and styles[end] & _SUBSCRIPT:
         end += 1
+    if value := _VALUE.match(text, end):
+        end = value.end()
     return start, end

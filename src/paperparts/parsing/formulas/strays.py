@@ -1,5 +1,8 @@
 """Put back into their row the parts of an inline formula that the reader took for lines of their own."""
 
+import re
+from itertools import accumulate, pairwise
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -10,17 +13,21 @@ from paperparts.parsing.formulas.tree import SCRIPT_SIZE
 
 # Distances are in ems.
 _ROW_PITCH = 0.93  # rows of text are at least this far apart
-_REACH = 1.7  # of a small sign or a piece of a bracket, from its row's baseline
+_REACH = 1.35  # of a small sign or a piece of a bracket, from its row's baseline
 _SAME_BASELINE, _SHIFTED = 0.1, 0.12
 _LONGEST_STRAY = 40  # characters
+_PROSE = re.compile(r"[a-z]{3} [a-z]{3}")
+
+
+def may_have_strays(rows: list[Row]) -> bool:
+    return any(len(row.lines) > 1 for row in rows) or not all(
+        _is_own_row(above.lines[0], below.lines[0]) and _is_own_row(below.lines[0], above.lines[0])
+        for above, below in pairwise(rows)
+    )
 
 
 def with_strays_placed(rows: list[Row]) -> dict[int, Row]:
     """By their place in `rows`. Those that are nothing but strays are left out."""
-    if all(len(row.lines) == 1 and len(row.lines[0].text) > _LONGEST_STRAY for row in rows[:-1]) and (
-        len(rows[-1].lines) == 1 and (len(rows) == 1 or _is_own_row(rows[-1].lines[0], rows[-2].lines[0]))
-    ):
-        return dict(enumerate(rows))
     hosts: dict[int, Line] = {}
     members: dict[int, list[Line]] = {}
     lines = [(at, line) for at, row in enumerate(rows) for line in row.lines]
@@ -41,9 +48,21 @@ def with_strays_placed(rows: list[Row]) -> dict[int, Row]:
 
 def _is_own_row(line: Line, host: Line) -> bool:
     shift = abs(line.baseline - host.baseline) / host.size
-    if shift < _ROW_PITCH or shift > _REACH or len(line.text) > _LONGEST_STRAY:
-        return shift > _ROW_PITCH
-    return line.size > SCRIPT_SIZE * host.size and any(map(str.isalnum, line.text))
+    return shift > _REACH or (shift > _ROW_PITCH and _has_full_size(line, host))
+
+
+def _has_full_size(line: Line, host: Line) -> bool:
+    """In a letter or a digit, since the pieces of a bracket have it too."""
+    sizes = zip(line.text, line.glyphs[:, 5].tolist(), strict=True)
+    return len(line.text) > _LONGEST_STRAY or any(
+        each.isalnum() and size > SCRIPT_SIZE * host.size for each, size in sizes
+    )
+
+
+def _is_level(line: Line, host: Line) -> bool:
+    """Prose is never a stray, even if a region has taken in two columns."""
+    is_prose = _has_full_size(line, host) and _PROSE.search(line.text) is not None
+    return is_prose or abs(line.baseline - host.baseline) < _SAME_BASELINE * host.size
 
 
 def _distance(line: Line, host: Line) -> float:
@@ -51,17 +70,14 @@ def _distance(line: Line, host: Line) -> float:
 
 
 def _merged(row: Row, host: Line, lines: list[Line]) -> Row:
-    level = sorted(
-        (line for line in lines if abs(line.baseline - host.baseline) < _SAME_BASELINE * host.size),
-        key=lambda line: line.box.x0,
-    )
+    level = sorted((line for line in lines if line is host or _is_level(line, host)), key=lambda line: line.box.x0)
     box = Box.around(line.box for line in lines)
     if len(level) == len(lines):
         return replace(row, lines=level, box=box)
     # Each character goes before the first one of the row that starts further right.
     characters = [(each, line.styles[at], line.glyphs[at]) for line in level for at, each in enumerate(line.text)]
-    for before, line in zip(np.cumsum([len(line.text) for line in level[:-1]])[::-1], level[:0:-1], strict=True):
-        characters.insert(before, (" ", 0, np.zeros_like(line.glyphs[0])))
+    for before in reversed(list(accumulate(len(line.text) for line in level[:-1]))):
+        characters.insert(before, (" ", 0, np.zeros_like(host.glyphs[0])))
     for line in sorted((line for line in lines if all(line is not each for each in level)), key=_top):
         start = 0
         for word in line.text.split(" "):

@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from paperparts.core.geometry import Box
+
 # Distances are in ems.
 AXIS = 0.25  # above the baseline; fractions, large operators and tall delimiters are centred on it
 SCRIPT_SIZE = 0.86  # a script is smaller than this share of its base's size
@@ -87,6 +89,11 @@ def node_over(kind: Kind, text: str, members: Sequence[Node], level: Node) -> No
     node.is_centred = level.is_centred
     node.cover(members[1:])
     return node
+
+
+def box_of(nodes: Sequence[Node]) -> Box:
+    x0, y0, x1, y1 = zip(*[(node.x0, node.y0, node.x1, node.y1) for node in nodes], strict=True)
+    return Box(min(x0), min(y0), max(x1), max(y1))
 
 
 def middle_of(nodes: Sequence[Node]) -> float:

@@ -22,7 +22,7 @@ from paperparts.reading.shapes.symbols import (
 )
 
 # Distances are in ems.
-_THIN_SPACE, _WORD_SPACE, _QUAD, _TWO_QUADS = 0.13, 0.22, 0.85, 1.85
+_NO_SPACE, _THIN_SPACE, _WORD_SPACE, _QUAD, _TWO_QUADS = 0.05, 0.13, 0.22, 0.85, 1.85
 _SPACE_OF_A_SIGN = 0.45  # the most that TeX itself sets beside a relation
 _OVERHANG = 0.07  # of an f, into the space after it
 _HYPHEN = 0.4  # a minus is wider
@@ -58,7 +58,7 @@ def row_latex(row: Sequence[Node]) -> str:
     forms = _fence_forms(list(row)) if any(node.is_centred for node in row) else {}
     pieces = []
     for at, node in enumerate(row):
-        if at and (space := _space(row[at - 1], node)):
+        if at and node.left - row[at - 1].right > _NO_SPACE * node.size and (space := _space(row[at - 1], node)):
             pieces.append(space if forms.get(node) != "" and forms.get(row[at - 1]) != "" else "")
         form = forms[node] if node in forms else _bar_between(row, at) if node.text in BARS else _node_latex(node)
         if form.startswith(r"\prime") and at and not (node.subscript or node.superscript or row[at - 1].superscript):

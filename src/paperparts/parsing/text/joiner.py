@@ -13,7 +13,7 @@ from paperparts.core.raised import with_scripts
 from paperparts.parsing.drafts import Row
 from paperparts.parsing.formulas.inline import InlineReader
 from paperparts.parsing.formulas.models import FormulaModel
-from paperparts.parsing.formulas.strays import with_strays_placed
+from paperparts.parsing.formulas.strays import may_have_strays, with_strays_placed
 from paperparts.parsing.text.line_ends import LineEnds, Seam
 
 _RUN = re.compile(b"\1\1*")  # unlike "\1+", it lets the search skip ahead
@@ -47,7 +47,8 @@ class Joiner:
     def join(self, rows: list[Row], separator: str | None = None) -> Joined:
         """With a `separator`, rows stay as they are."""
         count, places, chosen = len(rows), list(range(len(rows))), self._inline.chosen(rows)
-        if chosen and not separator and (placed := with_strays_placed(rows)):
+        if chosen and not separator and may_have_strays(rows):
+            placed = with_strays_placed(rows)
             places, rows = list(placed), list(placed.values())
             chosen = self._inline.chosen(rows)
         texts, styles = self._seamed(rows, separator)
@@ -56,10 +57,10 @@ class Joiner:
         for formula in self._inline.formulas(rows, chosen) if chosen else []:
             start = starts[formula.first_row] + formula.start
             end = min(starts[formula.last_row] + formula.end, starts[formula.last_row + 1])
-            if formula.latex:
-                spans.append(Span(start, end, "math", formula.latex))
-            else:
+            if formula.box:
                 spans.append(self._picture(start, end, rows[formula.first_row], formula.box))
+            else:
+                spans.append(Span(start, end, "math", formula.latex))
         if PICTURE in text:
             spans += [span for row, start in zip(rows, starts, strict=False) for span in self._pictures(row, start)]
         for span in spans:

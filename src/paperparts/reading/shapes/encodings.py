@@ -45,7 +45,8 @@ _TX_RELATIONS = _encoding({0x11: "≐", 0x2C: "≠.≢≁≉⊄", 0x3C: "∉", 0
 _TX_INTEGRALS = _encoding({0x21: "∬∬∭∭"})
 
 # macOS writes the signs of its keyboard for the codes of control characters.
-KEYBOARD_CODES = {ord(sign): code for code, sign in _encoding({2: "⇥⇤⌅⇧⌃⌥..⌦↵...✏⇣⌘✓◆...⌫⇠⇡⇢.⌧"}).items()}
+_KEYBOARD_CODES = {ord(sign): code for code, sign in _encoding({2: "⇥⇤⌅⇧⌃⌥..⌦↵...✏⇣⌘✓◆...⌫⇠⇡⇢.⌧"}).items()}
+MISNAMED = _KEYBOARD_CODES | {ord("ǫ"): 0x0F, 0x031F: 0x24, 0x033A: 0x25}  # and PDFium misreads three names of glyphs
 
 _BY_NAME = [
     (re.compile(pattern, re.IGNORECASE), encoding)

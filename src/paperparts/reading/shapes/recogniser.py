@@ -14,7 +14,7 @@ from paperparts.reading.glyph_table import OBLIQUE, Glyphs, GlyphTable
 from paperparts.reading.objects import PageObjects
 from paperparts.reading.shapes.alphabet import LIGATURES, UNKNOWN, shape_of
 from paperparts.reading.shapes.drawing import draw_glyph
-from paperparts.reading.shapes.encodings import KEYBOARD_CODES
+from paperparts.reading.shapes.encodings import MISNAMED
 from paperparts.reading.shapes.model import glyph_model
 from paperparts.reading.shapes.pictures import Extent
 from paperparts.reading.shapes.verdicts import EPSILONS, Sighting, is_lying, verdicts
@@ -24,7 +24,6 @@ _WORD = 4  # letters in a row; a font that sets as many is not one of signs
 _SAMPLES = 3  # glyphs that are looked at in any other font, since α may be just as large as a
 _RARE_LETTERS = {code for code in range(0x100, 0x250) if not shape_of(chr(code))}  # Word claims them for ligatures
 _are_rare_letters = membership(_RARE_LETTERS)
-_are_keys = membership(KEYBOARD_CODES)
 _are_epsilons = membership(map(ord, EPSILONS))
 _are_letters = membership(code for code in range(128) if chr(code).isalpha())
 
@@ -66,9 +65,7 @@ class Recogniser:
         first = np.minimum.reduceat(order, np.flatnonzero(changes(keys[order])))
         table = glyphs.table.take(rows[first])
         is_named = are_usable(table["code"]) & are_mapped(rows[first])
-        is_named &= ~(_are_keys(table["code"]) & np.array([each.name[:2] == "CM" for each in fonts])[table["font"]])
-        codes, encoded = table["code"].copy(), _encoded(table, fonts, is_named)
-        table["code"][list(encoded)], is_named[list(encoded)] = list(map(ord, encoded.values())), True
+        codes, encoded = table["code"].copy(), _claim_by_encoding(table, fonts, is_named)
         distinct = _Distinct(page, objects, fonts, table, identities[first].tolist(), _extents(table), is_named)
 
         has_words = self._have_words(glyphs)
@@ -77,13 +74,11 @@ class Recogniser:
         if suspects:
             seen |= self._look(distinct, np.isin(table["font"], list(suspects)))
 
-        by_code = list(encoded)
         found = {place: " " for place, sighting in seen.items() if sighting is None and not is_named[place]}
         for font, own in _by_font(seen, table).items():
             found |= zip(own, verdicts(list(own.values()), has_words[font]), strict=True)
-            if is_lying(list(own.values()), has_words[font]):  # a program has given its glyphs new codes
-                encoded = {place: each for place, each in encoded.items() if table["font"][place] != font}
-                found |= {place: UNKNOWN for place in by_code if table["font"][place] == font and place not in own}
+            if font in suspects and is_lying(list(own.values()), has_words[font]):  # its glyphs have new codes
+                encoded |= {place: found.get(place, UNKNOWN) for place in encoded if table["font"][place] == font}
             if font in suspects:
                 self._refuted.add(fonts[font].name)
             else:
@@ -113,7 +108,8 @@ class Recogniser:
         table, fonts = distinct.table, distinct.fonts
         is_letter, font = _are_letters(table["code"]), table["font"]
         is_unusual = glyph_model().are_unusual(table["code"], distinct.extents) | _are_rare_letters(table["code"])
-        is_unusual |= _are_epsilons(table["code"]) & np.array([bool(each.encoding) for each in fonts])[font]
+        for place in _are_epsilons(table["code"]).nonzero()[0].tolist():
+            is_unusual[place] |= bool(fonts[font[place]].encoding)
         # A font that the file lacks is drawn from its claims, which are therefore true.
         is_embedded = np.array([each.is_embedded for each in fonts])
         doubtful: Mask = (is_unusual & is_embedded[font]) | ~(distinct.is_named | (is_letter & has_words[font]))
@@ -154,14 +150,18 @@ class Recogniser:
         }
 
 
-def _encoded(table: GlyphTable, fonts: list[Font], is_named: Mask) -> dict[int, str]:
-    """What the codes stand for in fonts whose encoding is known, where the PDF names no character or just the code."""
+def _claim_by_encoding(table: GlyphTable, fonts: list[Font], is_named: Mask) -> dict[int, str]:
+    """Name the glyphs of TeX's fonts by their codes, where the PDF names no character or misreads the code."""
+    is_from_tex = [bool(font.encoding) or font.name.startswith("CM") for font in fonts]
+    if not any(is_from_tex):
+        return {}
     claims = {}
-    for place in np.flatnonzero(np.array([bool(font.encoding) for font in fonts])[table["font"]]).tolist():
-        encoding, code = fonts[table["font"][place]].encoding, int(table["code"][place])
-        is_misnamed = chr(code).isalnum() or (code in KEYBOARD_CODES and chr(code) not in encoding.values())
-        if (not is_named[place] or is_misnamed) and (claim := encoding.get(KEYBOARD_CODES.get(code, code))):
-            claims[place] = claim
+    for place, (number, code) in enumerate(zip(table["font"].tolist(), table["code"].tolist(), strict=True)):
+        encoding = fonts[number].encoding
+        if is_from_tex[number] and code in MISNAMED and chr(code) not in encoding.values():
+            is_named[place], code = False, MISNAMED[code]
+        if code in encoding and (not is_named[place] or chr(code).isalnum()):
+            claims[place], table["code"][place], is_named[place] = encoding[code], ord(encoding[code]), True
     return claims
 
 

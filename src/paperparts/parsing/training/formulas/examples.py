@@ -1,4 +1,4 @@
-"""Typeset sentences with their formulas in colour, and read them back as tokens with labels."""
+"""Typeset sentences with their formulas in colour, and read them back as atoms with labels."""
 
 import re
 from pathlib import Path
@@ -13,9 +13,9 @@ from paperparts.core.page import Line, Style
 from paperparts.generator.dice import Dice
 from paperparts.generator.latex import LatexError
 from paperparts.parsing.drafts import rows_of
+from paperparts.parsing.formulas.atoms import atoms_of
 from paperparts.parsing.formulas.inline import InlineReader
 from paperparts.parsing.formulas.strays import with_strays_placed
-from paperparts.parsing.formulas.tokens import tokens_of
 from paperparts.parsing.training.formulas.families import FAMILIES, typeset
 from paperparts.parsing.training.formulas.grammar import inline_formula
 from paperparts.parsing.training.formulas.sentences import is_formula
@@ -59,6 +59,10 @@ def document_of(seed: int, sentences: Sentences, paragraphs: int) -> Document:
 
 def _paragraph(dice: Dice, sentences: Sentences) -> str:
     text = " ".join(_sentence(dice, sentences) for _ in range(dice.randint(1, 6)))
+    if dice.chance(0.08):  # as in a table's cell
+        text = dice.pick(
+            f"${inline_formula(dice)}$", f"${inline_formula(dice)}$", rf"\textit{{{dice.choice('nPN')}}} = 12"
+        )
     text = _FORMULA.sub(_coloured, _LONE_GREEK.sub(_as_variable, text))
     if dice.chance(0.4):  # as a word processor sets them
         text = text.replace(r"\(=\)", "=")
@@ -83,7 +87,7 @@ def _sentence(dice: Dice, sentences: Sentences) -> str:
         formula = dice.choice(real) if real and dice.chance(0.15) else f"${inline_formula(dice)}$"
         at = dice.pick(0, len(words), dice.randint(0, len(words)), dice.randint(0, len(words)))
         if "$" not in "".join(words[max(at - 1, 0) : at + 1]):
-            words.insert(at, dice.pick(*[formula] * 12, f"{formula},", f"{formula}.", f"({formula})", f"{formula}-th"))
+            words.insert(at, dice.pick(*[formula] * 20, f"{formula},", f"{formula}.", f"({formula})", f"{formula}-th"))
     return " ".join(words)
 
 
@@ -111,9 +115,9 @@ def examples_of(formats: Path, document: Document) -> Examples:
         while rows:  # in blocks of the sizes that papers have
             block, rows = rows[: (count := dice.pick(1, 2, 3, 5, 8, 12))], rows[count:]
             if chosen := reader.chosen(block):
-                tokens = tokens_of([block[at] for at in chosen])
-                colours = np.frombuffer(tokens.styles, np.uint8)[tokens.starts] & Style.COLOURED
-                parts.append((tokens.features.astype(np.int16), colours > 0))
+                atoms = atoms_of([block[at] for at in chosen])
+                colours = np.frombuffer(atoms.styles, np.uint8)[atoms.starts] & Style.COLOURED
+                parts.append((atoms.features.astype(np.int16), colours > 0))
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 

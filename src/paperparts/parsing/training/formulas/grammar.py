@@ -27,6 +27,7 @@ _FUNCTIONS = _commands("log log ln exp sin cos " * 2 + " ".join(sorted(FUNCTIONS
 _NAMES = (
     "Var Cov softmax LayerNorm ReLU KL tr Tr sign rank diag Hom End Aut GL SL Spec Re Im span supp id MSE Ker".split()
 )
+_NOUNS = "cost rate loss mass area score error time factor constant value".split()
 _LABELS = "eff max min in out ref tot opt obs new old T c B ext true train loss avg red init".split()
 _PHRASES = ["if", "for all", "and", "otherwise", "for", "where", "such that", "subject to", "is even", "number of"]
 _BRACKETS = [*[("(", ")")] * 6, ("[", "]"), ("[", "]"), (r"\{", r"\}"), ("|", "|"), (r"\|", r"\|")]
@@ -40,11 +41,14 @@ def inline_formula(dice: Dice) -> str:
     if shape < 0.3:
         return _sum(dice, max(depth, 1))
     if shape < 0.36:
-        return dice.pick("", f"{_letter(dice)}=") + _list(dice)
+        return dice.pick("", f"{_letter(dice)}=") + dice.pick("{}", "({})", "({})", "[{}]").format(_list(dice))
     if shape < 0.4:
         return _letter(dice) + dice.pick(":", r"\colon ") + rf"{_symbol(dice)}\to {_symbol(dice)}"
-    if shape < 0.43:
-        return f"{_number(dice)}{_operation(dice)}{_number(dice)}{dice.choice(_RELATIONS)}{_number(dice)}"
+    if shape < 0.44:
+        sides = (dice.choice(_OPERATIONS).join(_number(dice) for _ in range(dice.randint(1, 4))) for _ in "ab")
+        return dice.pick("=", "=", _relation(dice)).join(sides)
+    if shape < 0.47:
+        return f"({_sum(dice, 1)}){dice.pick('/', '', _operation(dice))}{_term(dice, depth)}"
     return _statement(dice, depth) + (_aside(dice) if dice.chance(0.12) else "")
 
 
@@ -76,9 +80,21 @@ def _matrix(dice: Dice) -> str:
 
 def _statement(dice: Dice, depth: int) -> str:
     sides = [_term(dice, min(depth, 1)), *(_sum(dice, depth) for _ in range(dice.pick(1, 1, 1, 1, 2)))]
-    if dice.chance(0.06):
-        sides[0] = dice.pick(rf"\mathrm{{{dice.choice(_NAMES)}}}", _number(dice), r"\text{Total cost}")
+    if dice.chance(0.12):
+        words = rf"\text{{{_name(dice)} {dice.choice(_NOUNS)}}}"
+        sides[dice.pick(0, 0, -1)] = dice.pick(_named(dice), _named(dice), _number(dice), words)
     return sides[0] + "".join(_relation(dice) + side for side in sides[1:])
+
+
+def _name(dice: Dice) -> str:
+    """Made up, if not common, so that the model cannot learn all names by heart."""
+    letters = "".join(dice.choice("aeiou" if at % 2 else "bcdfghlmnprstv") for at in range(dice.randint(2, 7)))
+    return dice.pick(*dice.sample(_NAMES, 2), dice.choice(_NOUNS), letters, letters.title(), letters[:3].upper())
+
+
+def _named(dice: Dice) -> str:
+    alphabet = dice.pick("mathrm", "mathrm", "mathrm", "text", "mathit", "mathsf", "mathtt")
+    return rf"\{alphabet}{{{_name(dice)}}}" + dice.pick("", "", f"_{{{_script(dice)}}}")
 
 
 def _aside(dice: Dice) -> str:
@@ -103,6 +119,8 @@ def _operation(dice: Dice) -> str:
 
 def _number(dice: Dice) -> str:
     digit = str(dice.randint(0, 9))
+    if dice.chance(0.05):
+        return f"{dice.uniform(0, 9):.{dice.randint(3, 10)}f}" + dice.pick("", "", r"\%", r"\times 10^{-3}")
     return dice.pick("0", "1", "2", digit, digit, str(dice.randint(10, 2000)), f"{dice.uniform(0, 20):.2f}")
 
 
@@ -137,8 +155,9 @@ def _symbol(dice: Dice) -> str:
 
 def _list(dice: Dice) -> str:
     letter, dots = _letter(dice), dice.pick(r"\ldots ", r"\ldots ", "...", r"\cdots ")
-    items = ",".join(dice.pick(_symbol(dice), _number(dice)) for _ in range(dice.randint(2, 4)))
-    return dice.pick(f"{letter}_{{1}},{dots},{letter}_{{n}}", f"1,2,{dots},{letter}", f"{_symbol(dice)},{items}")
+    item = dice.pick(_symbol, _number)
+    items = ",".join(item(dice) for _ in range(dice.randint(2, 4)))
+    return dice.pick(items, f"{letter}_{{1}},{dots},{letter}_{{n}}", f"1,2,{dots},{letter}", f"{_symbol(dice)},{items}")
 
 
 def _bracketed(dice: Dice, inner: str, depth: int) -> str:
@@ -150,7 +169,7 @@ def _bracketed(dice: Dice, inner: str, depth: int) -> str:
 
 def _call(dice: Dice, depth: int) -> str:
     name = dice.pick(
-        *(_symbol(dice) for _ in "abc"), dice.choice(_FUNCTIONS), rf"\operatorname{{{dice.choice(_NAMES)}}}"
+        *(_symbol(dice) for _ in "abc"), dice.choice(_FUNCTIONS), rf"\operatorname{{{_name(dice)}}}", _named(dice)
     )
     inner = dice.pick(",", ",", ",", ";", r"\mid ", "|").join(_sum(dice, depth) for _ in range(dice.pick(1, 1, 1, 2)))
     return rf"{name}\left({inner}\right)" if dice.chance(0.2) else f"{name}({inner})"
@@ -158,7 +177,7 @@ def _call(dice: Dice, depth: int) -> str:
 
 def _term(dice: Dice, depth: int) -> str:
     if depth == 0 or dice.chance(0.3):
-        symbol = _symbol(dice)
+        symbol = _named(dice) if dice.chance(0.03) else _symbol(dice)
         return dice.pick(symbol, symbol, symbol, _number(dice), _number(dice) + symbol, symbol + _symbol(dice))
     if dice.chance(0.38):
         return _call(dice, depth - 1)
@@ -196,6 +215,7 @@ def _rare_term(dice: Dice, inner: str, other: str) -> str:
         rf"\sum_{{\substack{{i<{letter}\\j\neq i}}}}{other}",
         rf"{{}}^{{{_number(dice)}}}{letter}",
         rf"{letter}^{{\frac{{1}}{{{_number(dice)}}}}}",
+        rf"\frac{{{_named(dice)}}}{{{_named(dice)}}}",
         f"{letter}!",
         r"\infty ",
     )

@@ -1,11 +1,11 @@
-"""The span model: a sum of embeddings for each token, and a few dilated convolutions over the tokens."""
+"""The span model: a sum of embeddings for each atom, and a few dilated convolutions over the atoms."""
 
 from torch import Tensor, nn
 from torch.nn import functional
 
-from paperparts.parsing.formulas.tokens import VALUES
+from paperparts.parsing.formulas.atoms import VALUES
 
-_WIDTH = 56
+_WIDTH = 40
 _DILATIONS = (1, 1, 2, 4, 8, 1)
 
 
@@ -18,7 +18,7 @@ class SpanNetwork(nn.Module):
         self.odds = nn.Conv1d(_WIDTH, 1, 1)
 
     def forward(self, features: Tensor) -> Tensor:
-        """(tokens, features), perhaps in a batch, to the log odds of each token."""
+        """(atoms, features), perhaps in a batch, to the log odds of each atom."""
         states = self.embedding(features.reshape(-1, *features.shape[-2:])).sum(dim=2).transpose(1, 2)
         for layer in self.layers:
             states = states + layer(functional.relu(states))

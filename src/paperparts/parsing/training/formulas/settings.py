@@ -15,7 +15,7 @@ class FormulaSettings:
         documents: How many are typeset; one in twenty is held out.
         paragraphs: In each document.
         steps: Of the optimizer.
-        windows_per_step: The size of a batch, in runs of 128 tokens.
+        windows_per_step: The size of a batch, in runs of 128 atoms.
         learning_rate: At its peak.
     """
 
@@ -23,7 +23,7 @@ class FormulaSettings:
     seed: int = 0
     documents: int = 240
     paragraphs: int = 80
-    steps: int = 6000
+    steps: int = 8000
     windows_per_step: int = 32
     learning_rate: float = 4e-3
 

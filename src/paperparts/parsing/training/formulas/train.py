@@ -16,7 +16,7 @@ with needing_extra("models"):
     from torch.nn import functional
 
 from paperparts.core.files import writing_whole
-from paperparts.parsing.formulas.tokens import FEATURE_VERSION, VALUES
+from paperparts.parsing.formulas.atoms import FEATURE_VERSION, VALUES
 from paperparts.parsing.training.formulas.examples import Examples, Sentences, document_of, examples_of
 from paperparts.parsing.training.formulas.network import SpanNetwork
 from paperparts.parsing.training.formulas.sentences import sentences_in
@@ -27,10 +27,10 @@ from paperparts.training.export import export_onnx
 from paperparts.training.loop import Learner, Schedule, accelerator_here, fit
 from paperparts.training.settings import CHECKPOINT, claim
 
-_WINDOW = 128  # tokens
-_HELD_OUT = 0.05  # of the tokens, from the last documents
-_OBSERVED = 40_000  # tokens
-_SHUFFLED = 0.03  # the share of a token's features that come from another, so that none is relied on alone
+_WINDOW = 128  # atoms
+_HELD_OUT = 0.05  # of the atoms, from the last documents
+_OBSERVED = 40_000  # atoms
+_SHUFFLED = 0.03  # the share of an atom's features that come from another, so that none is relied on alone
 _WEIGHT_DECAY = 0.05
 
 
@@ -85,15 +85,15 @@ def _typeset_examples(settings: FormulaSettings, workers: int | None, progress: 
 
 def _batch(examples: Examples, settings: FormulaSettings, step: int, part: slice) -> list[Tensor]:
     generator = np.random.default_rng([settings.seed, step])
-    tokens = generator.integers(len(examples.features), size=(settings.windows_per_step, 1))[part] + np.arange(_WINDOW)
-    features = examples.features.take(tokens, axis=0, mode="wrap").astype(np.int64)
+    atoms = generator.integers(len(examples.features), size=(settings.windows_per_step, 1))[part] + np.arange(_WINDOW)
+    features = examples.features.take(atoms, axis=0, mode="wrap").astype(np.int64)
     features = np.where(generator.random(features.shape) < _SHUFFLED, np.roll(features, _WINDOW // 2, axis=1), features)
-    return [torch.from_numpy(features), torch.from_numpy(examples.is_formula.take(tokens, mode="wrap"))]
+    return [torch.from_numpy(features), torch.from_numpy(examples.is_formula.take(atoms, mode="wrap"))]
 
 
 def _losses(network: nn.Module, batch: list[Tensor], step: int) -> dict[str, Tensor]:
     features, is_formula = batch
-    return {"tokens": functional.binary_cross_entropy_with_logits(network(features).float(), is_formula.float())}
+    return {"atoms": functional.binary_cross_entropy_with_logits(network(features).float(), is_formula.float())}
 
 
 def _scores(network: nn.Module, examples: Examples) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""Rows of prose as the tokens that the span model reads: words, numbers and single signs."""
+"""Rows of prose as the atoms that the span model reads: words, numbers and single signs."""
 
 from typing import NamedTuple
 
@@ -27,9 +27,10 @@ _LAST_CODE = 0x3010
 _SHORT_WORD, _WORD_HASHES = 4, 2048  # letters; words no longer are told apart
 _FIRST_HASH = 128 + len(_OWN_NUMBER)
 _GAP_STEP, _SPACE_STEP, _SIZE_STEP, _SHIFT_STEP = 0.035, 0.02, 0.1, 0.1  # ems
+_LOOKS = bytes(style % Style.COLOURED for style in range(256))  # in training, colour is the label
 _USUAL_SPACE = 0.3  # ems
-# How many values each feature has: the token, its length and case, its style, its font, its place in the row, the gap
-# before it, that gap against the row's word space, its size, and its baseline against the last token's.
+# How many values each feature has: the atom, its length and case, its style, its font, its place in the row, the gap
+# before it, that gap against the row's word space, its size, and its baseline against the last atom's.
 VALUES = (_FIRST_HASH + _WORD_HASHES, 32, 64, 8, 4, 40, 25, 16, 17)
 _OFFSETS = np.cumsum((0, *VALUES[:-1]))
 _LIMITS = np.array(VALUES) - 1
@@ -47,38 +48,38 @@ def _numbers() -> Ints:
 
 
 _NUMBERS = _numbers()
-# 1 for a letter of the text and 2 for a digit, which join their like in one token.
+# 1 for a letter of the text and 2 for a digit, which join their like in one atom.
 _KINDS = np.array([chr(code).isalpha() + 2 * (48 <= code < 58) for code in range(0x250)] + [0])
 
 
-class Tokens(NamedTuple):
+class Atoms(NamedTuple):
     text: str  # of the rows, each after a line break
     styles: bytes
     glyphs: Floats
-    starts: Ints  # of each token in the text
+    starts: Ints  # of each atom in the text
     ends: Ints
-    features: Ints  # (tokens, len(VALUES)); no two features share a value
+    features: Ints  # (atoms, len(VALUES)); no two features share a value
 
 
-def tokens_of(rows: list[Row]) -> Tokens:
+def atoms_of(rows: list[Row]) -> Atoms:
     text, styles = "".join(["\n" + row.text for row in rows]), b"".join([b"\0" + row.styles for row in rows])
     blank = np.zeros((1, rows[0].lines[0].glyphs.shape[1]), np.float32)
     glyphs = np.concatenate([part for row in rows for line in row.lines for part in (blank, line.glyphs)])
     codes = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4").astype(np.int64)
-    style = np.frombuffer(styles, np.uint8) & (Style.COLOURED - 1)
+    style = np.frombuffer(styles.translate(_LOOKS), np.uint8)
     kind = _KINDS.take(codes, mode="clip")
     goes_on = np.zeros(len(codes) + 1, bool)
     goes_on[1:-1] = (kind[1:] == kind[:-1]) & (kind[1:] > 0) & (style[1:] == style[:-1])
     has_ink = codes > ord(" ")
-    starts, ends = np.flatnonzero(has_ink & ~goes_on[:-1]), np.flatnonzero(has_ink & ~goes_on[1:]) + 1
+    starts, ends = (has_ink & ~goes_on[:-1]).nonzero()[0], (has_ink & ~goes_on[1:]).nonzero()[0] + 1
 
-    first, length, is_letter = glyphs[starts], ends - starts, kind[starts] == 1
+    first, length, is_letter = glyphs.take(starts, axis=0), ends - starts, kind[starts] == 1
     opening, closing, opens_row = codes[starts], codes[ends - 1], codes[starts - 1] == ord("\n")
     is_word = is_letter & (length > 1)
     hashed = (opening * 961 + codes[starts + is_word] * 31 + closing * 7919 + length * 577) % _WORD_HASHES
     hashed[length > _SHORT_WORD] = 0
     baseline, size, font = first[:, 4], first[:, 5], first[:, 8]
-    em = np.array([row.size for row in rows], np.float32)[row := np.cumsum(opens_row) - 1]
+    em = np.array([row.size for row in rows], np.float32)[row := opens_row.cumsum() - 1]
     gap, shift = np.zeros((2, len(starts)), np.float32)
     gap[1:], shift[1:] = first[1:, 6] - glyphs[ends[:-1] - 1, 7], baseline[1:] - baseline[:-1]
     gap, shift = gap * ~opens_row / em, shift * ~opens_row / em
@@ -95,7 +96,7 @@ def tokens_of(rows: list[Row]) -> Tokens:
     features[:, 6] = (gap - _word_spaces(gap, row, is_word)[row]) / _SPACE_STEP + VALUES[6] / 2
     features[:, 7] = size / em / _SIZE_STEP + 0.5
     features[:, 8] = shift / _SHIFT_STEP + VALUES[8] / 2
-    return Tokens(text, styles, glyphs, starts, ends, np.minimum(np.maximum(features, 0), _LIMITS) + _OFFSETS)
+    return Atoms(text, styles, glyphs, starts, ends, np.minimum(np.maximum(features, 0), _LIMITS) + _OFFSETS)
 
 
 def _font_of_prose(fonts: Floats, is_word: Mask) -> float:
