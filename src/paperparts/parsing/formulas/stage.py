@@ -6,7 +6,7 @@ from paperparts.parsing.formulas.display import displays_in
 from paperparts.parsing.formulas.regions import with_whole_formulas
 
 
-def with_latex(drafts: list[DraftBlock], pages: Pages, model: object = None) -> list[DraftBlock]:
+def with_latex(drafts: list[DraftBlock], pages: Pages) -> list[DraftBlock]:
     """A draft that holds several displays becomes several."""
     done: list[DraftBlock] = []
     for draft in with_whole_formulas(drafts, pages):
