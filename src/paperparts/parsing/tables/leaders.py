@@ -20,8 +20,11 @@ def without_leaders(lines: list[Line]) -> tuple[list[Line], Floats]:
         return lines, np.zeros((0, 4))
     kept, runs = [], []
     for line in lines:
+        if not line.horizontal:
+            kept.append(line)
+            continue
         done = 0
-        for run in _RUN.finditer(line.text) if line.horizontal else ():
+        for run in _RUN.finditer(line.text):
             left, right = line.glyphs[run.start(), 0], line.glyphs[run.start() + len(run[0].rstrip()) - 1, 2]
             if run[0][0] in ".·∙…" or right - left > _SHORTEST_DASHED * line.size:
                 kept += _part(line, done, run.start())
@@ -37,7 +40,7 @@ def without_leaders(lines: list[Line]) -> tuple[list[Line], Floats]:
 
 
 def _part(line: Line, start: int, end: int) -> list[Line]:
-    """None, if it is blank."""
+    """Empty if it is blank."""
     text = line.text[start:end]
     part = slice(start + len(text) - len(text.lstrip(" ")), start + len(text.rstrip(" ")))
     return [line_of_glyphs(line, line.text[part], line.styles[part], line.glyphs[part])] if text.strip(" ") else []

@@ -11,7 +11,7 @@ from paperparts.core.raised import levelled
 _SYMBOLS = rf"([{NOTE_SYMBOLS}#‖])\1*"
 _RAISED_MARK = re.compile(rf"{_SYMBOLS}|(?<![\w−–.-])(?:\d\d?|[a-zA-Z])(?![\w−–+-])")
 _LEVEL_MARK = re.compile(_SYMBOLS)  # symbols are often raised by their shape alone
-_NOTE_START = re.compile(r"(?:^|[\s.;,(])$")
+_CAPITALISED = re.compile("[A-Z][a-z]")
 _POWER = re.compile(r"(?:\b[a-zA-Zμχ]{1,2}|10|\))$")  # before a raised number: m², R², 10³
 _REACH = 25  # points from a table to its first note, and from one note to the next
 
@@ -36,10 +36,18 @@ def _targets(table: Block, blocks: list[Block], place: int) -> dict[str, str]:
             break
         if page == last.page and block.role in ("footnote", "caption") and max(box.gaps(last.box)) < _REACH:
             last = block.regions[0] if box.y1 > last.box.y1 or box.x0 > last.box.x1 else last
-            for start, _, mark in _marks(block) if block.role == "footnote" else ():
-                if _NOTE_START.search(block.text, max(start - 1, 0), start):
-                    targets.setdefault(mark, block.id)
+            if block.role == "footnote":
+                targets = dict.fromkeys(_explained(block), block.id) | targets
     return targets
+
+
+def _explained(note: Block) -> list[str]:
+    """The marks that open a note, unlike powers and marks that are only spoken of."""
+    return [
+        mark
+        for start, end, mark in _marks(note)
+        if not start or note.text[start - 1] in " .;,(" or _CAPITALISED.match(note.text, end)
+    ]
 
 
 def _linked(cell: Cell, targets: dict[str, str]) -> Cell:
