@@ -22,7 +22,7 @@
 </front>
 <body>
   <sec><title>1. Introduction</title>
-    <p>Ponds are shaded [<xref ref-type="bibr" rid="r1">1</xref>–<xref ref-type="bibr" rid="r3">3</xref>], as <xref ref-type="table" rid="t1">Table 1</xref> shows.<xref ref-type="fn" rid="n1">a</xref></p>
+    <p>Ponds are shaded [<xref ref-type="bibr" rid="r1">1</xref>–<xref rid="r3">3</xref>], as <xref ref-type="table" rid="t1">Table 1</xref> shows.<xref ref-type="fn" rid="n1">a</xref></p>
     <p>The log says \input{paper} \end{document} $x$ #1 a_b ^^5c % and 漢 more.</p>
     <sec><title>Growth model</title>
       <p>The rate <inline-formula><mml:math><mml:msup><mml:mi>r</mml:mi><mml:mn>2</mml:mn></mml:msup></mml:math></inline-formula> obeys

@@ -105,3 +105,9 @@ def test_a_references_truth_has_only_the_fields_that_its_style_prints():
     shown = printed_fields(fields, f"[7] {text}")
     assert (shown.label, shown.authors[0].given) == ("7", "A. M.")
     assert (shown.title, shown.volume, shown.pages) == (None, "3", "10")
+
+
+def test_every_paper_names_its_authors_as_it_prints_them(truths):
+    for truth in truths:
+        printed = letters(" ".join(block.text for block in truth.blocks if block.role == "authors"))
+        assert truth.authors and all(letters(name) in printed for name in truth.authors)

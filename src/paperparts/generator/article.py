@@ -10,7 +10,7 @@ import msgspec
 
 from paperparts.core.errors import InputError
 from paperparts.core.record import Metadata, Name
-from paperparts.formats.jats.article import abstract_parts, article_meta, metadata_of
+from paperparts.formats.jats.article import abstract_parts, article_meta, metadata_of, type_cross_references
 from paperparts.formats.jats.files import parse_article
 from paperparts.formats.jats.references import printed_parts, reference_of
 from paperparts.formats.jats.text import plain_text
@@ -33,6 +33,7 @@ _SUMMARIES = re.compile("teaser|summary|highlights|precis|lay|key-points|synopsi
 def article_content(name: str, xml: bytes, dice: Dice, speaker: Speaker) -> Content:
     """Its figures have no artwork yet. From now on `speaker` gives the article's own journal, licence and so on."""
     article = parse_article(name, xml)
+    type_cross_references(article)
     meta, facts = article_meta(article), metadata_of(article)
     works = tuple(filter(None, map(_cited_work, article.iter("ref"))))
     footnotes = {note.get("id", ""): note for note in article.findall("back//fn")}

@@ -12,7 +12,7 @@ from paperparts.core.licences import printed_licence
 from paperparts.core.numbering import caption_prefix
 from paperparts.core.record import Metadata, Person, Reference
 from paperparts.generator.blocks import true_blocks
-from paperparts.generator.content import Affiliation, Content
+from paperparts.generator.content import Affiliation, Author, Content
 from paperparts.generator.grammar import Speaker
 from paperparts.generator.labels import Drawn, Labelled
 from paperparts.generator.parts import LISTING, PaperPart
@@ -120,16 +120,16 @@ def _metadata(paper: Content, speaker: Speaker, blocks: list[Block]) -> Metadata
     ]
     people = [
         Person(
-            given=author.given or None,
+            given=given or None,
             family=author.family,
             affiliations=[printed.index(number) for number in author.affiliations if number in printed],
             email=if_printed(author.email.plain(), addresses),
         )
         for author in paper.authors
-        if letters(author.name.plain()) in names
+        if (given := _printed_given_name(author, names)) is not None
     ]
     return Metadata(
-        doi=if_printed(doi, notices),
+        doi=doi if doi.lower() in "".join(notices.lower().split()) else None,
         year=int(year) if year.isdecimal() and if_printed(year, notices) else None,
         venue=venue if sources else None,
         volume=if_printed(volume, sources),
@@ -140,6 +140,13 @@ def _metadata(paper: Content, speaker: Speaker, blocks: list[Block]) -> Metadata
         keywords=[keyword.plain() for keyword in paper.keywords] if text_of("keywords") else [],
         affiliations=[_as_printed(paper.affiliations[number], addresses) for number in printed],
         people=people,
+    )
+
+
+def _printed_given_name(author: Author, names: str) -> str | None:
+    """In full or as an initial; None if the author is not among the letters `names`."""
+    return next(
+        (given for given in (author.given, f"{author.given[:1]}.") if letters(given + author.family) in names), None
     )
 
 

@@ -1,4 +1,4 @@
-"""The front matter of a JATS article. What the XML lacks is empty."""
+"""The front matter of a JATS article, of which what the XML lacks is empty, and the kinds of its links."""
 
 import re
 from copy import copy
@@ -11,6 +11,7 @@ from paperparts.core.record import Metadata, Person
 from paperparts.formats.jats.text import HREF, plain_text
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_LINK_KINDS = {"ref": "bibr", "fig": "fig", "table-wrap": "table", "disp-formula": "disp-formula", "fn": "fn"}
 _OWNER_OF_EMAIL = re.compile(r"[;,]? ?\((?:[A-Z][.-]{1,2}){2,5}\)")
 _NOT_OF_AN_ADDRESS = ("label", "email", "institution-id", "xref", "ext-link", "uri")
 
@@ -49,6 +50,14 @@ def metadata_of(article: Element) -> Metadata:
 def article_meta(article: Element) -> Element:
     meta = article.find("front/article-meta")
     return Element("article-meta") if meta is None else meta
+
+
+def type_cross_references(article: Element) -> None:
+    """Give each <xref> the `ref-type` of what it points at. Some publishers leave it out, or have their own."""
+    kinds = {element.get("id"): _LINK_KINDS[element.tag] for element in article.iter() if element.tag in _LINK_KINDS}
+    for xref in article.iter("xref"):
+        if kind := kinds.get(xref.get("rid", "").partition(" ")[0]):
+            xref.set("ref-type", kind)
 
 
 def abstract_parts(abstract: Element) -> list[AbstractPart]:
