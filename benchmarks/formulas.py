@@ -33,7 +33,9 @@ const render = (latex) => { try { return katex.renderToString(latex, options) } 
 console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map(render)));
 """
 NESTING = {"msub": "_", "munder": "_", "msup": "^", "mover": "^", "msubsup": "_^", "munderover": "_^"}
-SAME = str.maketrans({"∣": "|", "⋯": "...", "‾": "ˉ", "ϕ": "phi", "ϵ": "epsilon", "\u2061": "", "\u20d7": "→"})
+SAME = str.maketrans(
+    {"∣": "|", "⋯": "...", "‾": "ˉ", "ϕ": "phi", "ϵ": "epsilon", "\u2061": "", "\u2063": "", "\u20d7": "→"}
+)
 ALPHABETS = ("script", "double-struck", "fraktur")
 
 

@@ -32,7 +32,10 @@ _ITALIC_FLAG = 1 << 6
 # These fonts draw a special alphabet, but map it to plain letters.
 _ALPHABETS = (
     (
-        re.compile(r"(?i)CMB?SY|[tp]xb?sys?$|rsfs|EUSM|LMMathSymbols|Kp--M-Sy-|MathDesign.*-Symbol-|Fourier-Math-Cal"),
+        re.compile(
+            r"(?i)CMB?SY|[tp]xb?sys?$|rsfs|EUSM|LMMathSymbols|Kp--M-Sy-|MathDesign.*-Symbol-|Fourier-Math-Cal"
+            r"|STIXMathCalligraphy"
+        ),
         SCRIPT,
     ),
     (

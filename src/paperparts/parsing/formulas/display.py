@@ -9,7 +9,7 @@ from paperparts.core.document import Role
 from paperparts.core.geometry import Box
 from paperparts.core.markers import EQUATION_NUMBER
 from paperparts.core.page import Line, PageContent
-from paperparts.parsing.formulas.parse import size_of, with_structures
+from paperparts.parsing.formulas.parse import MOST_SIGNS, size_of, with_structures
 from paperparts.parsing.formulas.regions import is_prose
 from paperparts.parsing.formulas.rows import bands, bottom_of, cells_of, check_rows, level_of, row_of, top_of
 from paperparts.parsing.formulas.signs import rules_near, signs_of, with_variables
@@ -20,6 +20,7 @@ from paperparts.reading.shapes.symbols import OPERATIONS, RELATIONS
 _log = logging.getLogger(__name__)
 
 _NUMBER_AFTER, _NUMBER_BEFORE = re.compile(rf"(?:^| ){EQUATION_NUMBER}$"), re.compile(rf"{EQUATION_NUMBER}(?: |$)")
+_MOST_DISPLAYS = 4  # of the greatest length, in one region
 # Distances are in ems.
 _NUMBER_GAP = 0.45
 _AT_THE_EDGE = 0.3
@@ -47,22 +48,26 @@ def displays_in(lines: list[Line], box: Box, page: PageContent) -> list[Display]
         return [Display(lines, box, None, [])]
     ink = Box.around(line.box for line in lines)
     parts = {id(line): _without_number(line, ink, max(each.size for each in lines)) for line in lines}
-    if page.is_scan or page.is_mirrored or not all(line.horizontal for line in lines):
+    is_too_long = sum(len(signs) for signs, _ in parts.values()) > _MOST_DISPLAYS * MOST_SIGNS
+    if page.is_scan or page.is_mirrored or is_too_long or not all(line.horizontal for line in lines):
+        _log.debug(
+            "page %d: the formula at %s stays a picture: it is scanned, turned or too long", page.number + 1, box
+        )
         return [Display(lines, box, None, [number.text for _, number in parts.values() if number])]
     groups = _parted(lines, {key: signs for key, (signs, _) in parts.items()})
     displays = []
     for group in groups:
         signs = [node for line in group for node in parts[id(line)][0]]
         numbers = sorted(number for line in group if (number := parts[id(line)][1]))
-        own = box if len(groups) == 1 else Box.around(line.box for line in group)
+        own = Box.around(line.box for line in group)
         if is_prose(group, _others(lines, group)):
             displays.append(Display(group, own, None, [], "paragraph"))
             continue
         try:
             latex = _latex(signs, numbers, page)
-        except UnsureError as error:
+        except (UnsureError, RecursionError) as error:
             _log.debug("page %d: the formula at %s stays a picture: %s", page.number + 1, own.rounded(), error)
-            latex = None
+            latex, own = None, box if len(groups) == 1 else own  # the region has what is drawn, too
         displays.append(Display(group, own, latex, [number.text for number in numbers]))
     return displays
 
@@ -101,7 +106,7 @@ def _parted(lines: list[Line], signs: dict[int, list[Node]]) -> list[list[Line]]
         top, bottom = min(map(top_of, band)), max(map(bottom_of, above), default=None)
         gap = 0 if bottom is None else (top - bottom) / size
         is_apart = gap > _DISPLAY_GAP and (gap > _WIDEST_ROW_GAP or not _goes_on(above, band, size))
-        if bottom is not None and (is_apart or is_text or was_prose):
+        if bottom is not None and (is_apart or is_text != was_prose):
             cuts.append((top + bottom) / 2)
             above = []
         above, was_prose = above + band, is_text

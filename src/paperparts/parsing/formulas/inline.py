@@ -124,7 +124,7 @@ class InlineReader:
         nodes += _bars_over(nodes, rules, size) if len(rules) else []
         try:
             latex = latex_of(row_of(with_structures(nodes, size) if len(nodes) > 1 else nodes, size))
-        except UnsureError as error:
+        except (UnsureError, RecursionError) as error:
             _log.debug("page %d: the formula %r stays a picture: %s", row.page + 1, text, error)
             return None, box_of(nodes)
         if look:

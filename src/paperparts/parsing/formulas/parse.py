@@ -4,11 +4,11 @@ from paperparts.parsing.formulas.fences import Fence, at_fence, fences_of
 from paperparts.parsing.formulas.pieces import OVERBRACE, UNDERBRACE, assembled
 from paperparts.parsing.formulas.stacks import OVER_ARROWS, Stack, at_accent, at_arrow, at_brace, at_operator, at_rule
 from paperparts.parsing.formulas.tree import SCRIPT_SIZE, Node, UnsureError, without
-from paperparts.reading.shapes.symbols import ACCENTS, LARGE_OPERATORS, OPERATIONS, RELATIONS
+from paperparts.reading.shapes.symbols import ACCENTS, LARGE_OPERATORS, RELATIONS
 
 MOST_SIGNS = 1200  # in one formula; the time grows with their square
 _MARKS = frozenset((*ACCENTS, *OVER_ARROWS, OVERBRACE, UNDERBRACE))
-_TAKE_LIMITS = frozenset((*LARGE_OPERATORS, *RELATIONS, *OPERATIONS))
+_TAKE_LIMITS = frozenset((*LARGE_OPERATORS, *RELATIONS))
 
 
 def size_of(nodes: list[Node]) -> float:

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from paperparts.parsing.formulas.tree import Node, without
 from paperparts.reading.shapes.alphabet import UNKNOWN
-from paperparts.reading.shapes.symbols import DELIMITERS, LARGE_OPERATORS, NEGATION, RELATIONS
+from paperparts.reading.shapes.symbols import ACCENTS, DELIMITERS, LARGE_OPERATORS, NEGATION, RELATIONS
 
 # Distances are in ems.
 _TOUCHING = 0.1
@@ -33,7 +33,7 @@ _JOINS = {
     (entry[0], entry[1]): entry[2]
     for entry in (
         "−−− −→⟶ →−⟶ ⟶−⟶ −←⟵ ←−⟵ ⟵−⟵ ←→⟷ ⟵→⟷ =⇒⟹ ⇐=⟸ ⟸=⟸ ⇐⇒⟺ ⟸⇒⟺ ↦→↦ →↦↦ ↦−⟼ −↦⟼ ⟼−⟼ ⟼→⟼ "
-        "↪→↪ ↩→↪ ←↩↩ ←↪↩ |=⊨ ▷◁⋈ ⊲⊳⋈ ∫∫∬ ∬∫∭ ∼=≅ =∼≅ =.≐ ≠=≠ ≁=≇ =≁≇ =≠≠ /0∅ 0/∅ ħhħ hħħ"
+        "↪→↪ ↩→↪ ←↩↩ ←↪↩ |=⊨ ▷◁⋈ ⊲⊳⋈ ∫∫∬ ∬∫∭ ∼=≅ =∼≅ =.≐ ≠=≠ ≁=≇ =≁≇ =≠≠ /0∅ 0/∅ ¯¯¯ ¯\u20d7\u20d7 ħhħ hħħ"
     ).split()
 }
 _SLASHES = ("/", "∕", "⁄", NEGATION)
@@ -73,7 +73,9 @@ def is_tall(node: Node) -> bool:
 
 def _with_stacks(nodes: list[Node], size: float) -> list[Node]:
     stacks: list[list[Node]] = []
-    for piece in sorted((node for node in nodes if node.text in _PIECES), key=attrgetter("y0")):
+    # OpenType fonts may name the straight piece of a brace as a brace.
+    pieces = _PIECES | {brace for node in nodes for middle, brace in ("⎨{", "⎬}") if node.text == middle}
+    for piece in sorted((node for node in nodes if node.text in pieces), key=attrgetter("y0")):
         stack = next((stack for stack in stacks if _stands_on(stack[-1], piece, size)), None)
         if stack:
             stack.append(piece)
@@ -103,7 +105,8 @@ def _with_joins(nodes: list[Node]) -> list[Node]:
     taken: list[Node] = []
     within_reach: list[Node] = []
     for node in sorted((node for node in nodes if node.text in _JOINING), key=attrgetter("left")):
-        within_reach = [each for each in within_reach if each.right > node.left + _OVERLAP * node.size]
+        overlap = 0 if node.text in ACCENTS else _OVERLAP * node.size
+        within_reach = [each for each in within_reach if each.right > node.left + overlap]
         for earlier in within_reach:
             if sign := _joined(earlier, node):
                 if node.text in RELATIONS and node.text != "∼":

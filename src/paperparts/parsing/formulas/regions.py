@@ -7,10 +7,11 @@ from paperparts.core.geometry import Box
 from paperparts.core.markers import EQUATION_NUMBER
 from paperparts.core.page import Line, PageContent, Pages, Style
 from paperparts.parsing.drafts import DraftBlock, rows_of
-from paperparts.reading.shapes.symbols import FUNCTIONS
+from paperparts.reading.shapes.symbols import FUNCTIONS, RELATIONS
 
 _NUMBER = re.compile(EQUATION_NUMBER)
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}(?=[,.:]?(?!\S))")
+_SIGNS = frozenset((*RELATIONS, *"+−×∑/"))
 _ROLES = ("formula", "paragraph", "list_item", "furniture")
 # Distances are in ems.
 _BESIDE, _ACROSS_A_BAR, _STACKED = 1.2, 1.0, 0.15
@@ -36,13 +37,15 @@ def with_whole_formulas(drafts: list[DraftBlock], pages: Pages) -> list[DraftBlo
 
 
 def is_prose(lines: list[Line], others: list[Line]) -> bool:
-    """Whether a row within a formula's region is the text between two displays, such as "where"."""
-    first = min(lines, key=lambda line: line.box.x0)
+    """Whether a row within a formula's region is text, such as the "where" between two displays."""
+    first, text = min(lines, key=lambda line: line.box.x0), " ".join(line.text for line in lines)
+    if _SIGNS.isdisjoint(text) and sum(len(_words(line)) for line in lines) >= 2 * _WORDS_OF_PROSE:
+        return True
     if not others or min(line.box.x0 for line in others) - first.box.x0 < _OUTDENT * first.size:
         return False
     words = _words(first)
-    letters = sum(len(line.text.replace(" ", "")) for line in lines)
-    return bool(words) and first.text.startswith(words[0]) and 2 * len("".join(words)) > letters
+    is_mostly_words = 2 * len("".join(words)) > len(text.replace(" ", ""))
+    return bool(words) and first.text.startswith(words[0]) and (is_mostly_words or text.endswith(":"))
 
 
 def _words(line: Line) -> list[str]:

@@ -146,6 +146,8 @@ def _attach(row: list[Node], scripts: list[Node], after: Node | None, baseline: 
             row.append(base)
         elif gap < -_TUCKED and base.text not in INTEGRALS:
             raise UnsureError(f"something stands over or under {base.text!r}")
+        if raised and lowered and base.text in OPENING:
+            raise UnsureError("a bracket holds two rows, but is not tall")
         top, bottom = top_of(base) - _SCRIPT_RISE * em, bottom_of(base) + _SCRIPT_RISE * em
         if (raised and max(map(bottom_of, raised)) < top) or (lowered and min(map(top_of, lowered)) > bottom):
             raise UnsureError(f"a script is far from {base.text!r}")

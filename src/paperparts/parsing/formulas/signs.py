@@ -11,11 +11,14 @@ from paperparts.parsing.formulas.tree import Node, node_over
 from paperparts.reading.shapes.symbols import ACCENTS, GREEK, NEGATION, plain_form
 
 _PHRASE = re.compile(r"(?<![A-Za-z])(?=(?:[A-Za-z]{2,3} ){0,3}[A-Za-z]{4})[A-Za-z]{2,}(?: [A-Za-z]{2,})+")
+_REAL_AND_IMAGINARY = {"ℜ": "R", "ℑ": "I"}
+_LOOK_BACK = 4  # nodes
 _SHORTEST_PHRASE, _LONGEST_PRODUCT = 6, 2  # characters
 # Distances are in ems.
 _MARGIN = 0.5  # of a bar, beside the ink
 _LETTER_GAP = 0.09  # within a word
 _SAME_BASELINE = 0.03
+_ACCENT_HEIGHT = 0.22
 _ASCENDER = 0.58  # only the straight ϕ has one; fonts disagree about which of the two is which
 
 
@@ -25,8 +28,8 @@ def signs_of(text: str, styles: bytes, glyphs: Floats) -> list[Node]:
     done = 0
     for phrase in _PHRASE.finditer(text) if len(text) > _SHORTEST_PHRASE else []:
         start, end = phrase.span()
-        looks = set(styles[start:end]) - {0}
-        if looks and all(style & Style.ITALIC and not style & Style.MATH for style in looks) and len(looks) == 1:
+        looks, levels = set(styles[start:end]) - {0}, set(glyphs[start:end, 4].tolist()) - {0}
+        if looks and all(style & Style.ITALIC and not style & Style.MATH for style in looks) and len(levels) == 1:
             letters = _letters(text[start:end], styles[start:end], glyphs[start:end])
             words = node_over("word", phrase[0], letters, letters[0])
             words.alphabet = "textit"
@@ -47,7 +50,7 @@ def with_variables(nodes: list[Node]) -> None:
 
 def _letters(text: str, styles: bytes, glyphs: Floats) -> list[Node]:
     nodes: list[Node] = []
-    for character, style, glyph in zip(text, styles, glyphs.tolist(), strict=True):
+    for at, (character, style, glyph) in enumerate(zip(text, styles, glyphs.tolist(), strict=True)):
         if character == " ":
             continue
         x0, y0, x1, y1, baseline, size, left, right, font, is_typeset = glyph
@@ -57,16 +60,20 @@ def _letters(text: str, styles: bytes, glyphs: Floats) -> list[Node]:
             nodes[-1] = _marked(last, marks)
             continue
         if letter in ("φ", "ϕ"):
-            letter = "ϕ" if baseline - y0 > _ASCENDER * size else "φ"
+            accent = _ACCENT_HEIGHT * (text[at + 1 : at + 2] in ACCENTS)  # the reader has added its ink
+            letter = "ϕ" if baseline - y0 > (_ASCENDER + accent) * size else "φ"
+        elif letter in _REAL_AND_IMAGINARY and not is_typeset:  # Unicode has one character for both
+            letter, alphabet = _REAL_AND_IMAGINARY[letter], "mathfrak"
         node = Node("sign", letter or marks, x0, y0, x1, y1, baseline, size, left, right, alphabet)
         node.font, node.is_typeset = font, bool(is_typeset)
         if letter and marks:
             node = _marked(node, marks)
         elif alphabet == "mathrm":
             node.kind = "word"
-            if last and last.kind == "word" and _spells_on(last, node):
-                last.text += letter
-                last.cover([node])
+            # The letters of a numerator and a denominator may alternate.
+            if word := next((each for each in nodes[: -_LOOK_BACK - 1 : -1] if _spells_on(each, node)), None):
+                word.text += letter
+                word.cover([node])
                 continue
         nodes.append(node)
     return nodes
@@ -112,7 +119,8 @@ def _marked(node: Node, marks: str) -> Node:
 
 def _spells_on(word: Node, letter: Node) -> bool:
     return (
-        letter.font == word.font
+        word.kind == "word"
+        and letter.font == word.font
         and abs(letter.baseline - word.baseline) < _SAME_BASELINE * word.size
         and word.left < letter.left < word.right + _LETTER_GAP * word.size
     )

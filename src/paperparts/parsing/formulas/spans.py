@@ -15,6 +15,8 @@ _BRACKET = re.compile(f"[{re.escape(''.join((*OPENING, *CLOSING)))}]")
 _DECIMALS = re.compile(r"(?<=\d)\.\d+")
 _VALUE = re.compile(r" ?[=<>≤≥≈] ?[−-]?\d+(\.\d+)?(?![.,]?\w| ?[×±/+])")  # authors often leave it outside
 _NUMBER = re.compile(r" ?[−-]?\d+(\.\d+)?")
+_ENDS_FORMULA = re.compile(r"[^\W\d]|[\n,;:()\[\]]|\. ")
+_LONGEST_LINK = 12  # characters
 _PUNCTUATION = ",.;:"
 _LONGEST_BRACKETS = 120  # characters between two that are made to agree
 _SCRIPTS, _SUBSCRIPT = int(Style.SUPERSCRIPT | Style.SUBSCRIPT), int(Style.SUBSCRIPT)  # flags are slow
@@ -30,7 +32,8 @@ def spans_in(atoms: Atoms, odds: Floats) -> Iterator[tuple[int, int]]:
     runs: list[tuple[int, int]] = []
     for run in _RUN.finditer(is_inside):
         start, end = _whole(atoms, starts[run.start()], ends[run.end() - 1])
-        runs.append((runs.pop()[0] if runs and start <= done else start, done := max(end, done)))
+        is_same = bool(runs) and (start <= done or _links(text[done:start]))
+        runs.append((runs.pop()[0] if is_same else start, done := max(end, done)))
     for start, end in runs:
         for part in text[start:end].split("\n"):
             is_open = start + len(part) < end and is_unfinished(part.rstrip(_PUNCTUATION))
@@ -38,6 +41,11 @@ def spans_in(atoms: Atoms, odds: Floats) -> Iterator[tuple[int, int]]:
             if kept:
                 yield start, start + len(kept)
             start += len(part) + 1
+
+
+def _links(between: str) -> bool:
+    """Whether two formulas are one, since only an operator and perhaps numbers stand between them."""
+    return len(between) < _LONGEST_LINK and _ENDS_FORMULA.search(between) is None and not GOES_ON.isdisjoint(between)
 
 
 def is_unfinished(text: str) -> bool:
@@ -71,7 +79,7 @@ def _whole(atoms: Atoms, start: int, end: int) -> tuple[int, int]:
             start -= 1
     if number := (_NUMBER if text[end - 1] in GOES_ON else _DECIMALS).match(text, end):
         end = number.end()
-    while end < len(text) and styles[end] & _SUBSCRIPT:
+    while end < len(text) and (styles[end] & _SUBSCRIPT or text[end] in "∘◦°′"):
         end += 1
     if value := _VALUE.match(text, end):
         end = value.end()

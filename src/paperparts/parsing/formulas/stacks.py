@@ -9,7 +9,7 @@ from paperparts.parsing.formulas.pieces import OVERBRACE
 from paperparts.parsing.formulas.rows import bands, bottom_of, level_of, row_of, stacked, top_of
 from paperparts.parsing.formulas.tree import SCRIPT_SIZE, Node, UnsureError, middle_of, node_over, without
 from paperparts.reading.shapes.alphabet import UNKNOWN
-from paperparts.reading.shapes.symbols import ACCENTS, INTEGRALS, LARGE_OPERATORS
+from paperparts.reading.shapes.symbols import ACCENTS, INTEGRALS, LARGE_OPERATORS, OPENING
 
 Stack = tuple[list[Node], Node]
 
@@ -40,7 +40,8 @@ def at_rule(mark: Node, nodes: list[Node], size: float) -> Stack:
         if sign.text in ("√", UNKNOWN) and max(abs(sign.x1 - mark.x0), abs(sign.y0 - mark.y0)) < _CORNER * size:
             return _root(sign, mark, nodes, size)
     above, below = (_next_to(mark, nodes, side, _BAR_REACH * size, size) for side in (-1, 1))
-    if _is_centred(above, mark, size) and _is_centred(below, mark, size) and not _is_overline(mark, below, nodes, size):
+    is_overline = bool(above and below) and _is_overline(mark, below, nodes, size)
+    if _is_centred(above, mark, size) and _is_centred(below, mark, size) and not is_overline:
         if not (_fills(above, mark, size) or _fills(below, mark, size)):
             raise UnsureError("a fraction's bar is wider than its parts")
         members = [mark, *above, *below]
@@ -48,6 +49,8 @@ def at_rule(mark: Node, nodes: list[Node], size: float) -> Stack:
         fraction.parts = [row_of(above, size), row_of(below, size)]
         fraction.centre_on(mark.y)
         return members, fraction
+    if above and below and max(node.size for node in above + below) < SCRIPT_SIZE * size and not is_overline:
+        raise UnsureError("a fraction's parts are not centred")
     if _fills(below, mark, size) and min(node.y0 for node in below) - mark.y < _CLOSE * size:
         # Programs that lack fonts for formulas draw the radical sign as a path, and leave only a hole for us to see.
         is_typeset = any(node.is_typeset for node in nodes)
@@ -68,6 +71,7 @@ def at_accent(mark: Node, nodes: list[Node], size: float) -> Stack | None:
     if mark.width > _WIDE_ACCENT * mark.size:
         held = sorted((node for node in under if mark.x0 - _CLOSE * size < node.x < mark.x1 + _CLOSE * size), key=_left)
         runs = [held[start:end] for start in range(len(held[:2])) for end in range(start + 1, len(held) + 1)]
+        runs = [run for run in runs if run[-1].text not in OPENING]
         run = min(runs, key=lambda run: _misfit(run, mark, size), default=None)
         return _accent(_WIDE_ACCENTS.get(command, command), mark, run, size) if run else None
     held = [node for node in under if node.kind != "rule" and abs(node.x - mark.x) < node.width / 2 + _CLOSE * size]
@@ -80,7 +84,12 @@ def _misfit(run: list[Node], accent: Node, size: float) -> float:
     """An accent leans to the right over a lone letter, and is seldom wider than what it marks."""
     left, right = run[0].left, max(node.right for node in run)
     off_centre = abs((left + right) / 2 + _LEAN * size * (len(run) == 1) - accent.x)
-    return 2 * off_centre + max(accent.width - (right - left), (right - left - accent.width) / 8)
+    has_script = run[-1].size < SCRIPT_SIZE * run[0].size  # which is mostly outside the accent
+    return (
+        2 * off_centre
+        + _CLOSE * size * has_script
+        + max(accent.width - (right - left), (right - left - accent.width) / 8)
+    )
 
 
 def at_arrow(mark: Node, nodes: list[Node], size: float) -> Stack | None:
@@ -185,6 +194,8 @@ def _limit(
     first = min(beyond, key=lambda node: top_of(node) if side == 1 else -bottom_of(node), default=None)
     if first is None or first.kind == "rule" or first.size > largest:
         return []
+    if host.text in INTEGRALS and (first.y0 - edge if side == 1 else edge - first.y1) < _SCRIPT_GAP * size:
+        return []  # a script, tucked in
     if (top_of(first) - edge if side == 1 else edge - bottom_of(first)) > _LIMIT_REACH * size:
         return []
     small = [node for node in nodes if node.size <= largest and node.kind != "rule" and side * (node.y - edge) > 0]
