@@ -17,6 +17,7 @@ from xml.etree import ElementTree
 from harness import print_table
 
 import paperparts
+from paperparts.formats.markdown_inline import safe_latex
 from paperparts.generator.dice import Dice
 from paperparts.parsing.training.formulas.families import FAMILIES, typeset
 from paperparts.parsing.training.formulas.grammar import display_formula, inline_formula
@@ -93,7 +94,8 @@ def real(folder: Path) -> list[object]:
     displays = [bool(block.spans) for each in documents for block in each.blocks if block.role == "formula"]
     results = list(map(formulas_in, documents))
     found, pictures = [latex for own, _ in results for latex in own], sum(count for _, count in results)
-    refused = [latex for latex, form in zip(found, forms_of(found), strict=True) if form is None]
+    spellings = found + list(map(safe_latex, found))  # Markdown has its own
+    refused = [latex for latex, form in zip(spellings, forms_of(spellings), strict=True) if form is None]
     print(*refused, sep="\n", file=sys.stderr)
     inline, inline_pictures = len(found) - sum(displays), pictures - displays.count(False)
     return [folder.name, len(displays), sum(displays), inline + inline_pictures, inline, len(refused)]

@@ -95,12 +95,12 @@ def _others(lines: list[Line], group: list[Line]) -> list[Line]:
 
 def _parted(lines: list[Line], signs: dict[int, list[Node]]) -> list[list[Line]]:
     everything = [node for own in signs.values() for node in own]
-    if len(lines) == 1 or not everything:
+    if len(lines) == 1 or not everything or len(rows := bands(everything)) == 1:
         return [lines]
     size, cuts = size_of(everything), []
     above: list[Node] = []
     line_of, was_prose = {node: line for line in lines for node in signs[id(line)]}, False
-    for band in bands(everything):
+    for band in rows:
         own = list({id(line_of[node]): line_of[node] for node in band}.values())
         is_text = is_prose(own, _others(lines, own))
         top, bottom = min(map(top_of, band)), max(map(bottom_of, above), default=None)

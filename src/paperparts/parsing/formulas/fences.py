@@ -25,6 +25,8 @@ def fences_of(nodes: list[Node]) -> list[Fence]:
         for node in nodes
         if node.is_centred and (node.text in OPENING or node.text in CLOSING or node.text in BARS) and is_tall(node)
     ]
+    if not tall:
+        return []
     fences: list[Fence] = []
     opened: list[Node] = []
     for node in sorted(tall, key=attrgetter("x0")):

@@ -36,7 +36,7 @@ _EQUALS = re.compile("[=≈≡≤≥∈→∑∫√∏]")
 _STRUCTURE = re.compile("[∑∫√∏]")
 _STATISTIC = re.compile(r"[PpNnrRtFJ]( ?\([\d, ]+\))? ?[<>=≤≥⩽⩾] ?[−-]?[\d.,]*( ?× ?10.*| ?\(∗+\))?")
 _EQUATION = re.compile(r"[\d)].* ?[=≈≡→] ?[−(]?\d")
-_SHORT = 16  # characters
+_SHORT = 30  # characters
 _REACH = 0.27  # ems, of a bar above or below the glyphs
 _FEWEST_SIGNS, _SIGNS_PER_PAGE, _ENOUGH_SIGNS = 3, 2, 21  # different ones, in fonts for formulas
 
@@ -114,7 +114,7 @@ class InlineReader:
     def _rebuilt(self, atoms: Atoms, start: int, end: int, row: Row) -> tuple[str | None, Box | None]:
         """Its LaTeX, or else its box."""
         text, styles, glyphs = atoms.text[start:end], atoms.styles[start:end], atoms.glyphs[start:end]
-        rules = self._rules_in(row)
+        rules = self._rules_over(glyphs, row)
         # Most formulas are short, and recur.
         look = (text, styles, glyphs[:, 5].tobytes()) if len(text) <= _SHORT and not len(rules) else None
         if look in self._known:
@@ -131,13 +131,15 @@ class InlineReader:
             self._known[look] = latex
         return latex, None
 
-    def _rules_in(self, row: Row) -> Floats:
+    def _rules_over(self, glyphs: Floats, row: Row) -> Floats:
+        """Those of the row that reach between the first and the last glyph."""
         if row.page not in self._rules:
             rules = self._pages[row.page].rules
             rules = rules[np.argsort(rules[:, 1], kind="stable")]
             self._rules[row.page] = rules, rules[:, 1].tolist()
         rules, tops = self._rules[row.page]
-        return rules[bisect(tops, row.box.y0 - _REACH * row.size - 1) : bisect(tops, row.box.y1)]
+        rules = rules[bisect(tops, row.box.y0 - _REACH * row.size - 1) : bisect(tops, row.box.y1)]
+        return rules[(rules[:, 0] < glyphs[-1, 2]) & (rules[:, 2] > glyphs[0, 0])] if len(rules) else rules
 
     def _is_formula(self, atoms: Atoms, start: int, end: int) -> bool:
         """A number, a sign, a unit or the report of a test is as clear without LaTeX."""

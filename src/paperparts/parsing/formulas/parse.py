@@ -41,7 +41,8 @@ def _has_limit(node: Node, small: list[Node]) -> bool:
     """A quick test, which lets through some that have none."""
     if node.kind != "word" and node.text not in _TAKE_LIMITS and not node.text.isupper():  # such as an expectation
         return False
-    return any(each.left < node.x1 and node.x0 < each.x < node.x1 and each is not node for each in small)
+    x0, y0, x1, y1 = node.x0, node.y0, node.x1, node.y1
+    return any(each.x0 < x1 and each.x1 > x0 and (each.y0 > y1 or each.y1 < y0) for each in small)
 
 
 def _width_of(fence: Fence) -> float:

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from paperparts.parsing.formulas.tree import AXIS, SCRIPT_SIZE, Node, UnsureError, node_over
 from paperparts.reading.shapes.symbols import DELIMITERS, INTEGRALS, OPENING, OPERATIONS, RELATIONS
@@ -26,14 +26,16 @@ _left = attrgetter("left")
 
 def bands(nodes: list[Node]) -> list[list[Node]]:
     """The groups that white space parts from top to bottom."""
+    if len(nodes) == 1:
+        return [nodes]
     groups: list[list[Node]] = []
     reach = 0.0
-    for node in sorted(nodes, key=top_of):
-        if not groups or top_of(node) > reach - _ROW_OVERLAP * node.size:
+    for top, node in sorted(zip(map(top_of, nodes), nodes, strict=True), key=itemgetter(0)):
+        if not groups or top > reach - _ROW_OVERLAP * node.size:
             groups.append([])
             reach = node.y1
         groups[-1].append(node)
-        reach = max(reach, bottom_of(node))
+        reach = max(reach, node.y1, node.baseline)
     return [row for group in groups for row in _by_baseline(group)]
 
 
@@ -159,6 +161,8 @@ def _clusters(
     scripts: list[Node], baseline: float, em: float, base: Node | None
 ) -> list[tuple[list[Node], list[Node]]]:
     """The raised and the lowered scripts that start at one place. A tensor's indices start one after another."""
+    if len(scripts) == 1:
+        return [(scripts, []) if _is_raised(scripts[0], baseline, em, ([], [])) else ([], scripts)]
     clusters: list[tuple[list[Node], list[Node]]] = []
     start = base.right if base else scripts[0].left
     reach = start

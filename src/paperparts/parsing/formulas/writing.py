@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from string import ascii_letters
 
 from paperparts.parsing.formulas.fences import fences_of
 from paperparts.parsing.formulas.pieces import is_tall
@@ -17,6 +18,7 @@ from paperparts.reading.shapes.symbols import (
     OPENING,
     OPERATIONS,
     RELATIONS,
+    SIGNS,
     in_alphabet,
     symbol_latex,
 )
@@ -26,14 +28,16 @@ _NO_SPACE, _THIN_SPACE, _WORD_SPACE, _QUAD, _TWO_QUADS = 0.05, 0.13, 0.22, 0.85,
 _SPACE_OF_A_SIGN = 0.45  # the most that TeX itself sets beside a relation
 _OVERHANG = 0.07  # of an f, into the space after it
 _HYPHEN = 0.4  # a minus is wider
-_TALLEST_SIGN = 1.6
+_TALLEST_ORDINARY, _TALLEST_SIGN = 1.1, 1.6
 _BIG = ((1.5, r"\big"), (2.1, r"\Big"), (2.7, r"\bigg"), (float("inf"), r"\Bigg"))
 
 _SPACED = frozenset((*RELATIONS, *OPERATIONS, *LARGE_OPERATORS, *FUNCTIONS, *",;:.…⋯"))
+_ORDINARY = {each: latex for each in (*ascii_letters, *SIGNS) if each not in "-√" and (latex := symbol_latex(each))}
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix", "{": "cases"}
 _IN_TEXT = {"“": "``", "”": "''", '"': "''", "‘": "`", "—": "---", "§": r"\S", "£": r"\pounds"}
 _STRETCHED = {"bar", "vec"}
 _EXTENSIBLE = {"⟶": "xrightarrow", "⟵": "xleftarrow"}
+_PRIME_SIGNS = frozenset("′″‴'’")
 _PRIMES = re.compile(r"(?:\\prime )+")
 _SAME_ALPHABET = re.compile(r"\\(mathbf|mathtt|mathsf)\{[A-Za-z0-9]\}(?:\\\1\{[A-Za-z0-9]\}(?![_^']))+")
 _PHRASE = re.compile(r"\\mathrm\{[A-Za-z]+\}(?:(?:\\ |\\text\{-\})\\mathrm\{[A-Za-z]+\}(?![_^']))+")
@@ -55,15 +59,17 @@ def tidied(latex: str) -> str:
 
 
 def row_latex(row: Sequence[Node]) -> str:
-    forms = _fence_forms(list(row)) if any(node.is_centred for node in row) else {}
+    if len(row) < 2:
+        return _with_scripts(_node_latex(row[0]), row[0]) if row else ""
+    forms = _fence_forms(list(row))
     pieces = []
     for at, node in enumerate(row):
         if at and node.left - row[at - 1].right > _NO_SPACE * node.size and (space := _space(row[at - 1], node)):
             pieces.append(space if forms.get(node) != "" and forms.get(row[at - 1]) != "" else "")
         form = forms[node] if node in forms else _bar_between(row, at) if node.text in BARS else _node_latex(node)
-        if form.startswith(r"\prime") and at and not (node.subscript or node.superscript or row[at - 1].superscript):
+        if node.text in _PRIME_SIGNS and at and not (node.subscript or node.superscript or row[at - 1].superscript):
             form = form.replace(r"\prime ", "'") if row[at - 1].text not in "′″" or pieces[-1] == "'" else form
-        pieces.append(_with_scripts(form, node) if node.subscript or node.superscript else form)
+        pieces.append(_with_scripts(form, node))
     return "".join(pieces)
 
 
@@ -135,6 +141,8 @@ def _grid_latex(grid: Node, environment: str) -> str:
 
 
 def _sign_latex(node: Node) -> str:
+    if node.text in _ORDINARY and not node.alphabet and node.y1 - node.y0 < node.size * _TALLEST_ORDINARY:
+        return _ORDINARY[node.text]
     text = node.text if len(node.text) == 1 else unicodedata.normalize("NFC", node.text)
     if text == "-" and node.width < _HYPHEN * node.size:
         return r"\text{-}"
@@ -160,6 +168,8 @@ def _bar_between(row: Sequence[Node], at: int) -> str:
 
 
 def _with_scripts(form: str, node: Node) -> str:
+    if not (node.subscript or node.superscript):
+        return form
     below, above = row_latex(node.subscript), row_latex(node.superscript)
     if node.has_limits and node.kind == "sign" and node.text not in LARGE_OPERATORS:
         if node.text in _EXTENSIBLE and above:
