@@ -15,7 +15,7 @@ _BRACKET = re.compile(f"[{re.escape(''.join((*OPENING, *CLOSING)))}]")
 _DECIMALS = re.compile(r"(?<=\d)\.\d+")
 _VALUE = re.compile(r" ?[=<>≤≥≈] ?[−-]?\d+(\.\d+)?(?![.,]?\w| ?[×±/+])")  # authors often leave it outside
 _NUMBER = re.compile(r" ?[−-]?\d+(\.\d+)?")
-_ENDS_FORMULA = re.compile(r"[^\W\d]|[\n,;:()\[\]]|\. ")
+_ENDS_FORMULA = re.compile(r"[^\W\d]|[\n,;()\[\]]|\. |(?<!=):(?!=)")
 _LONGEST_LINK = 12  # characters
 _PUNCTUATION = ",.;:"
 _LONGEST_BRACKETS = 120  # characters between two that are made to agree
