@@ -3,7 +3,7 @@ import pytest
 
 from paperparts.core.errors import InputError
 from paperparts.parsing.formulas.models import SpanModel
-from paperparts.parsing.training.formulas.examples import Document, examples_of
+from paperparts.parsing.training.formulas.examples import Manuscript, examples_of
 from paperparts.parsing.training.formulas.sentences import is_formula, sentences_in
 from paperparts.parsing.training.formulas.settings import FormulaSettings
 
@@ -30,7 +30,7 @@ def test_numbers_signs_and_bare_scripts_are_not_formulas():
 
 def test_colour_labels_the_atoms_and_a_bad_paragraph_is_left_out(tmp_path):
     red = r"Let \pdfliteral direct{1 0 0 rg}$x=2$\pdfliteral direct{0 g} hold.\par"
-    assert examples_of(tmp_path, Document(0, [r"\undefined", red])).is_formula.tolist() == [0, 1, 1, 1, 0, 0]
+    assert examples_of(tmp_path, Manuscript(0, [r"\undefined", red])).is_formula.tolist() == [0, 1, 1, 1, 0, 0]
 
 
 def test_training_writes_a_model_that_the_parser_runs(tmp_path):

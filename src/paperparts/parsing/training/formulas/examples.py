@@ -47,14 +47,14 @@ class Sentences(NamedTuple):
         return cls([each for each in sentences if "$" in each] or prose, tricky or prose, plain or prose)
 
 
-class Document(NamedTuple):
+class Manuscript(NamedTuple):
     seed: int
     paragraphs: list[str]
 
 
-def document_of(seed: int, sentences: Sentences, paragraphs: int) -> Document:
+def manuscript_of(seed: int, sentences: Sentences, paragraphs: int) -> Manuscript:
     dice = Dice(seed)
-    return Document(seed, [_paragraph(dice, sentences) for _ in range(paragraphs)])
+    return Manuscript(seed, [_paragraph(dice, sentences) for _ in range(paragraphs)])
 
 
 def _paragraph(dice: Dice, sentences: Sentences) -> str:
@@ -104,9 +104,9 @@ def _coloured(match: re.Match[str]) -> str:
     return rf"\leavevmode\pdfliteral direct{{1 0 0 rg}}${latex}$\pdfliteral direct{{0 g}}{match[2]}"
 
 
-def examples_of(formats: Path, document: Document) -> Examples:
-    dice, parts = Dice(document.seed), []
-    with Pdf(_typeset(document, dice, formats)) as pdf:
+def examples_of(formats: Path, manuscript: Manuscript) -> Examples:
+    dice, parts = Dice(manuscript.seed), []
+    with Pdf(_typeset(manuscript, dice, formats)) as pdf:
         pages = {number: pdf.content(number) for number in range(pdf.page_count)}
     reader = InlineReader(pages, np.zeros_like)
     for number, page in pages.items():
@@ -121,9 +121,9 @@ def examples_of(formats: Path, document: Document) -> Examples:
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _typeset(document: Document, dice: Dice, formats: Path) -> bytes:
+def _typeset(manuscript: Manuscript, dice: Dice, formats: Path) -> bytes:
     """A paragraph that TeX refuses is left out."""
-    family, paragraphs = list(FAMILIES)[document.seed % len(FAMILIES)], list(document.paragraphs)
+    family, paragraphs = list(FAMILIES)[manuscript.seed % len(FAMILIES)], list(manuscript.paragraphs)
     # A formula that runs over a page would lose its colour.
     setup = r"\sloppy\interlinepenalty=10000\raggedbottom" + dice.pick("", "", r"\frenchspacing")
     names_glyphs = dice.chance(0.7)

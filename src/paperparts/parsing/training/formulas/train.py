@@ -17,7 +17,7 @@ with needing_extra("models"):
 
 from paperparts.core.files import writing_whole
 from paperparts.parsing.formulas.atoms import FEATURE_VERSION, VALUES
-from paperparts.parsing.training.formulas.examples import Examples, Sentences, document_of, examples_of
+from paperparts.parsing.training.formulas.examples import Examples, Sentences, examples_of, manuscript_of
 from paperparts.parsing.training.formulas.network import SpanNetwork
 from paperparts.parsing.training.formulas.sentences import sentences_in
 from paperparts.parsing.training.formulas.settings import FormulaSettings
@@ -72,12 +72,12 @@ def _typeset_examples(settings: FormulaSettings, workers: int | None, progress: 
             "no sentences were found: give folders or tar files of JATS articles, or folders of .tex files"
         )
     pools, first = Sentences.of(sentences), settings.seed * settings.documents
-    documents = (document_of(seed, pools, settings.paragraphs) for seed in range(first, first + settings.documents))
+    documents = (manuscript_of(seed, pools, settings.paragraphs) for seed in range(first, first + settings.documents))
     parts = []
     with TemporaryDirectory() as formats:
-        for document, outcome in run_jobs(partial(examples_of, Path(formats)), documents, workers, ordered=True):
+        for manuscript, outcome in run_jobs(partial(examples_of, Path(formats)), documents, workers, ordered=True):
             if isinstance(outcome, Failure):
-                raise SetupError(f"document {document.seed} cannot be typeset: {outcome.reason}")
+                raise SetupError(f"manuscript {manuscript.seed} cannot be typeset: {outcome.reason}")
             parts.append(outcome)
             progress(len(parts), settings.documents)
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
