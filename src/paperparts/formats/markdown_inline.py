@@ -11,7 +11,7 @@ from urllib.parse import quote
 from paperparts.core.document import Span
 from paperparts.core.page import PICTURE
 from paperparts.core.raised import levelled
-from paperparts.formats.markdown_links import Hyperlink, Labels, hyperlinks
+from paperparts.formats.markdown_links import Labels, MarkdownLink, hyperlinks
 
 # An ampersand only before an entity's name, and no underscore within a word. The set lets the search skip ahead.
 _SPECIAL = re.compile(r"[\\`*<$|~\[\]&_](?!(?<=&)(?!#?\w*(?:;|$))|(?<=[^\W_]_)[^\W_])")
@@ -67,10 +67,10 @@ def inline_html(text: str, spans: list[Span], labels: Labels) -> str:
     return "".join(parts)
 
 
-def _stretches(text: str, spans: list[Span], labels: Labels, start: int) -> Iterator[Hyperlink]:
+def _stretches(text: str, spans: list[Span], labels: Labels, start: int) -> Iterator[MarkdownLink]:
     """The links, and what lies between them, which has no address."""
-    for link in [*hyperlinks(text, spans, labels, start), Hyperlink(len(text), len(text), "")]:
-        yield from (each for each in (Hyperlink(start, link.start, ""), link) if each.start < each.end)
+    for link in [*hyperlinks(text, spans, labels, start), MarkdownLink(len(text), len(text), "")]:
+        yield from (each for each in (MarkdownLink(start, link.start, ""), link) if each.start < each.end)
         start = link.end
 
 

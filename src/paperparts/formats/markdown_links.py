@@ -15,7 +15,7 @@ _KEPT_IN_AN_ADDRESS = "%/:?#@&=+,;!"
 _LABEL = re.compile(r"\w+(?:[.+]\w+)*\+?")
 
 
-class Hyperlink(NamedTuple):
+class MarkdownLink(NamedTuple):
     start: int
     end: int
     address: str  # with no character that could end it, in Markdown or in HTML
@@ -37,14 +37,14 @@ def anchor(name: str) -> str:
     return f'<a id="{quote(name)}"></a>'
 
 
-def hyperlinks(text: str, spans: list[Span], labels: Labels, start: int = 0) -> list[Hyperlink]:
+def hyperlinks(text: str, spans: list[Span], labels: Labels, start: int = 0) -> list[MarkdownLink]:
     """In order. None lies in another, or cuts a formula, a picture or a footnote's mark."""
     found = sorted(link for span in spans if span.targets or span.url for link in _links_of(text, span, labels))
     taken = bytearray(len(text) if found else 0)
     for span in spans:
         if found and span.style in ("math", "picture", "note"):
             taken[span.start : span.end] = b"\1" * (span.end - span.start)
-    kept: list[Hyperlink] = []
+    kept: list[MarkdownLink] = []
     for link in found:
         if start <= link.start < link.end and 1 not in taken[link.start : link.end]:
             kept.append(link)
@@ -52,11 +52,11 @@ def hyperlinks(text: str, spans: list[Span], labels: Labels, start: int = 0) -> 
     return kept
 
 
-def _links_of(text: str, span: Span, labels: Labels) -> Iterator[Hyperlink]:
+def _links_of(text: str, span: Span, labels: Labels) -> Iterator[MarkdownLink]:
     """Of several targets, each gets its own label; or else its part between commas, as in "Li (2020a, b)"."""
     if span.url:
         if _SAFE_SCHEME.match(span.url):
-            yield Hyperlink(span.start, span.end, quote(span.url, _KEPT_IN_AN_ADDRESS, errors="replace"))
+            yield MarkdownLink(span.start, span.end, quote(span.url, _KEPT_IN_AN_ADDRESS, errors="replace"))
         return
     addresses = {target: f"#{quote(target)}" for target in span.targets if target in labels}
     words = text[span.start : span.end]
@@ -64,9 +64,9 @@ def _links_of(text: str, span: Span, labels: Labels) -> Iterator[Hyperlink]:
         by_label = {labels[target]: address for target, address in addresses.items()}
         named = [word for word in _LABEL.finditer(levelled(words)) if word[0] in by_label]
         if named:
-            yield from (Hyperlink(span.start + at.start(), span.start + at.end(), by_label[at[0]]) for at in named)
+            yield from (MarkdownLink(span.start + at.start(), span.start + at.end(), by_label[at[0]]) for at in named)
             return
     start = span.start
     for part, address in zip(words.rsplit(", ", len(addresses) - 1), addresses.values(), strict=False):
-        yield Hyperlink(start, start + len(part), address)
+        yield MarkdownLink(start, start + len(part), address)
         start += len(part) + len(", ")

@@ -11,11 +11,11 @@ from paperparts.core.geometry import Box
 from paperparts.core.record import Name
 from paperparts.parsing.references.tagger import ReferenceTagger
 from paperparts.parsing.training.references.bibtex import printed_by, style_files
-from paperparts.parsing.training.references.grammar import Grammar
+from paperparts.parsing.training.references.grammar import TextRules
 from paperparts.parsing.training.references.settings import ReferenceSettings
 from paperparts.parsing.training.references.styles import printed
 from paperparts.parsing.training.references.train import train_references
-from paperparts.parsing.training.references.works import Library, Work
+from paperparts.parsing.training.references.works import Library, MadeUpWork
 
 ARTICLE = """<article><back><ref><mixed-citation><name><surname>Roe</surname><given-names>AB</given-names></name>.
 <article-title>On ice</article-title>. <source>Glaciers</source>. <year>2016</year>;<volume>3</volume>:<fpage>5</fpage>.
@@ -30,7 +30,7 @@ def labelled(parts, tag):
 
 
 def test_a_choice_needs_its_values_and_some_values_are_used_once():
-    grammar = Grammar(ALL="<{a}|{b}>{REST}", REST="< and {a}><, {c}>")
+    grammar = TextRules(ALL="<{a}|{b}>{REST}", REST="< and {a}><, {c}>")
     assert list(grammar.expand("ALL", {"a": "1", "c": "3"}, Random(0), once="a")) == [
         ("1", "a"),
         (", ", None),
@@ -50,7 +50,7 @@ def test_a_printed_work_has_its_own_values_under_their_tags():
 @pytest.mark.skipif(not shutil.which("bibtex"), reason="needs TeX Live")
 def test_what_bibtex_prints_is_labelled():
     fields = {"title": "On Ice", "venue": "Glaciers", "year": "2016", "volume": "3", "pages": "3-16"}
-    work = Work("article", [Name(given="AB", family="Roe"), Name(given="Kai", family="van Li")], [], fields)
+    work = MadeUpWork("article", [Name(given="AB", family="Roe"), Name(given="Kai", family="van Li")], [], fields)
     (parts,) = printed_by(next(path for path in style_files() if path.name == "abbrv.bst"), [work])
     assert "".join(part.text for part in parts) == "A. B. Roe and K. van Li. On ice. Glaciers, 3:3–16, 2016."
     assert [labelled(parts, tag) for tag in ("given", "family", "volume", "pages")] == [

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from paperparts.core.document import Block, Span
 from paperparts.core.record import Reference
 from paperparts.parsing.references.fields import YEAR
-from paperparts.parsing.references.passages import Passage
+from paperparts.parsing.references.passages import CitingText
 
 Words = tuple[str, ...]
 
@@ -54,7 +54,7 @@ class AuthorIndex:
             for word in _short_names(block, reference):
                 self._loose[reference.year][word].append(entry)
 
-    def citations(self, passage: Passage) -> list[Span]:
+    def citations(self, passage: CitingText) -> list[Span]:
         text, spans, names, done = passage.text, list[Span](), list[tuple[int, str]](), 0
         pattern = _DATE_OR_NONE if None in self._loose else _DATE
         for date in pattern.finditer(text):

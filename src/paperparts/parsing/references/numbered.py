@@ -6,7 +6,7 @@ from itertools import compress
 
 from paperparts.core.document import Span
 from paperparts.core.raised import levelled
-from paperparts.parsing.references.passages import Passage
+from paperparts.parsing.references.passages import CitingText
 
 Labels = dict[str, str]  # the id of each entry, by its label without spaces
 
@@ -36,7 +36,7 @@ _SQUARED = re.compile(
 )
 
 
-def numbered_citations(passages: list[Passage], labels: Labels) -> list[list[Span]]:
+def numbered_citations(passages: list[CitingText], labels: Labels) -> list[list[Span]]:
     """For each passage. A paper cites in one form, which is the one that reaches the most entries."""
     forms = [
         [list(_citations(passage, labels, pattern, is_doubtful)) for passage in passages]
@@ -50,7 +50,7 @@ def numbered_citations(passages: list[Passage], labels: Labels) -> list[list[Spa
     return [[*spans, *more] for spans, more in zip(best, named, strict=True)]
 
 
-def key_citations(passages: list[Passage], labels: Labels) -> list[list[Span]]:
+def key_citations(passages: list[CitingText], labels: Labels) -> list[list[Span]]:
     def spans(text: str) -> Iterator[Span]:
         for found in _KEYS.finditer(text):
             inside = label_key(found[1])
@@ -70,7 +70,10 @@ def cited_in(citations: Iterable[list[Span]]) -> set[str]:
 
 
 def _citations(
-    passage: Passage, labels: Labels, pattern: re.Pattern[str], is_doubtful: Callable[[Passage, re.Match[str]], bool]
+    passage: CitingText,
+    labels: Labels,
+    pattern: re.Pattern[str],
+    is_doubtful: Callable[[CitingText, re.Match[str]], bool],
 ) -> Iterator[Span]:
     """What may be something else is a citation only if the PDF links it."""
     for found in pattern.finditer(passage.text):
@@ -92,11 +95,11 @@ def _numbers(text: str) -> list[str]:
     return numbers
 
 
-def _before(passage: Passage, found: re.Match[str]) -> str:
+def _before(passage: CitingText, found: re.Match[str]) -> str:
     return passage.text[max(found.start() - _LOOK_BACK, 0) : found.start()]
 
 
-def _is_interval(passage: Passage, found: re.Match[str]) -> bool:
+def _is_interval(passage: CitingText, found: re.Match[str]) -> bool:
     """Or an index, as in "x[2]", or the spread of the value before it, as in "5 [3-8]"."""
     before, ends = _before(passage, found), re.findall(r"\d+", found["numbers"])
     if passage.is_math(found.start() - 1) and not before.endswith(" "):
@@ -107,7 +110,7 @@ def _is_interval(passage: Passage, found: re.Match[str]) -> bool:
     return value is not None and (passage.is_cell or int(ends[0]) <= float(value[1]) <= int(ends[1]))
 
 
-def _is_a_number(passage: Passage, found: re.Match[str]) -> bool:
+def _is_a_number(passage: CitingText, found: re.Match[str]) -> bool:
     """Of an item or an equation; or an argument, as in "F(1, 23)"."""
     before = _before(passage, found)
     is_argument = re.search(r"(?<!\w)\w{1,3}$", before) is not None
@@ -119,7 +122,7 @@ def _is_a_number(passage: Passage, found: re.Match[str]) -> bool:
     )
 
 
-def _is_power(passage: Passage, found: re.Match[str]) -> bool:
+def _is_power(passage: CitingText, found: re.Match[str]) -> bool:
     """Or a charge, an isotope, or the mark of a note: in a table, or in a text whose citations are links."""
     is_note = found.start() in passage.notes and (passage.is_cell or bool(passage.links))
     if is_note or (found.start() == 0 and found.end() < len(passage.text)):

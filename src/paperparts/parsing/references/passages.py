@@ -19,7 +19,7 @@ _BEFORE_AN_ITEM = re.compile(r"(?:^|[:;,.] | and | or )$")
 
 
 @dataclass
-class Passage:
+class CitingText:
     """A block or a table's cell."""
 
     text: str

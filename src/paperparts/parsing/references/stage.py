@@ -13,7 +13,7 @@ from paperparts.parsing.references.author_year import AuthorIndex
 from paperparts.parsing.references.links import EntryFinder, TextLink, link_spans, text_links
 from paperparts.parsing.references.models import ReferenceModel
 from paperparts.parsing.references.numbered import cited_in, key_citations, label_key, numbered_citations
-from paperparts.parsing.references.passages import FORMULAS, Holder, Passage, covered_by, with_spans
+from paperparts.parsing.references.passages import FORMULAS, CitingText, Holder, covered_by, with_spans
 
 _CITING = ("abstract", "heading", "paragraph", "list_item", "caption", "footnote")
 _WITHOUT_LINKS = ("figure", "table", "formula", "listing", "furniture")
@@ -70,16 +70,16 @@ def _may_cite(cell: Cell) -> bool:
     return _MAY_CITE.search(cell.text) is not None
 
 
-def _passages(block: Block, links: list[TextLink], finder: EntryFinder) -> list[Passage]:
+def _passages(block: Block, links: list[TextLink], finder: EntryFinder) -> list[CitingText]:
     if block.cells:
-        return [Passage(cell.text, cell.spans, is_cell=True) for cell in block.cells if _may_cite(cell)]
+        return [CitingText(cell.text, cell.spans, is_cell=True) for cell in block.cells if _may_cite(cell)]
     if block.role not in _CITING:
         return []
     to_entries = [(start, end, entry) for start, end, link in links if (entry := finder.at(link.destination))]
-    return [Passage(block.text, block.spans, to_entries)]
+    return [CitingText(block.text, block.spans, to_entries)]
 
 
-def _citations(passages: list[Passage], entries: _Entries) -> list[list[Span]]:
+def _citations(passages: list[CitingText], entries: _Entries) -> list[list[Span]]:
     """A numbered list may yet be cited by author and year. Of two entries that fit, the first counts."""
     labels = {label_key(each.label): each.id for _, each in reversed(entries) if each.label}
     found: list[list[list[Span]]] = []
@@ -92,7 +92,7 @@ def _citations(passages: list[Passage], entries: _Entries) -> list[list[Span]]:
     return max(found, key=lambda citations: len(cited_in(citations)))
 
 
-def _with_linked(passages: list[Passage], citations: list[list[Span]]) -> list[list[Span]]:
+def _with_linked(passages: list[CitingText], citations: list[list[Span]]) -> list[list[Span]]:
     """And what only the PDF's links show to be a citation, if they lead where the text says in the other places."""
     agree = [
         set(linked) <= set(span.targets)
@@ -105,7 +105,7 @@ def _with_linked(passages: list[Passage], citations: list[list[Span]]) -> list[l
     return [spans + _only_linked(passage, spans) for passage, spans in zip(passages, citations, strict=True)]
 
 
-def _only_linked(passage: Passage, citations: list[Span]) -> list[Span]:
+def _only_linked(passage: CitingText, citations: list[Span]) -> list[Span]:
     spans: list[Span] = []
     if passage.links:
         is_cited = covered_by(citations, ("citation",), len(passage.text))

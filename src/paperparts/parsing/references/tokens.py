@@ -29,12 +29,12 @@ _END_LETTERS = 3
 _LONGEST = 7  # characters; longer tokens have one shape
 
 
-class Tokens(NamedTuple):
+class EntryTokens(NamedTuple):
     edges: Ints  # (tokens + 1,): where each starts, and where the last ends
     features: Ints  # (tokens, FEATURES), each below BUCKETS
 
 
-def tokens_of(text: str, styles: bytes | bytearray) -> Tokens:
+def tokens_of(text: str, styles: bytes | bytearray) -> EntryTokens:
     """`text` is any number of entries, each with its END. `styles` has the Style of each character."""
     tokens = _TOKEN.findall(text)
     edges = np.zeros(len(tokens) + 1, np.int64)
@@ -42,7 +42,7 @@ def tokens_of(text: str, styles: bytes | bytearray) -> Tokens:
     features = np.empty((len(tokens), FEATURES), np.int64)
     features[:, 0] = np.frombuffer(styles, np.uint8)[edges[:-1]] % STYLES
     features[:, 1:] = np.frombuffer(b"".join(map(_features, tokens)), np.uint16).reshape(-1, FEATURES - 1)
-    return Tokens(edges, features)
+    return EntryTokens(edges, features)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -10,9 +10,9 @@ from paperparts.core.page import Style
 from paperparts.core.record import Name
 from paperparts.generator.latex import kpsewhich
 from paperparts.parsing.references.tokens import TAGS
-from paperparts.parsing.training.references.entries import Part
+from paperparts.parsing.training.references.entries import EntryPart
 from paperparts.parsing.training.references.styles import initials_of
-from paperparts.parsing.training.references.works import Work
+from paperparts.parsing.training.references.works import MadeUpWork
 
 _SECONDS = 60
 _NAMES = {"issue": "number", "place": "address"}
@@ -42,7 +42,7 @@ def style_files() -> list[Path]:
     return sorted(Path(kpsewhich("-var-value=TEXMFDIST").strip(), "bibtex", "bst").rglob("*.bst"))
 
 
-def printed_by(style: Path, works: list[Work]) -> list[list[Part]]:
+def printed_by(style: Path, works: list[MadeUpWork]) -> list[list[EntryPart]]:
     """Without the entries that need a macro of the style's own package, or in which a name or the year is missing."""
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -55,7 +55,7 @@ def printed_by(style: Path, works: list[Work]) -> list[list[Part]]:
     return [parts for work, entry in typeset if entry and (parts := _labelled(work, *entry))]
 
 
-def _record(number: int, work: Work) -> str:
+def _record(number: int, work: MadeUpWork) -> str:
     def names(people: list[Name]) -> str:
         return " and ".join(
             f"{person.family}, {_spaced(person.given)}" if person.given else f"{{{person.family}}}" for person in people
@@ -100,7 +100,7 @@ def _typeset(item: str) -> tuple[str, list[int]] | None:
     return None if "\ufffd" in text else (text.rstrip(), styles[: len(text.rstrip())])
 
 
-def _labelled(work: Work, text: str, styles: list[int]) -> list[Part] | None:
+def _labelled(work: MadeUpWork, text: str, styles: list[int]) -> list[EntryPart] | None:
     tags = [""] * len(text)
 
     def mark(*patterns: str) -> bool:
@@ -129,7 +129,7 @@ def _labelled(work: Work, text: str, styles: list[int]) -> list[Part] | None:
     for name in ("volume", "issue"):
         mark(_loosely(fields.get(name, "\0"), name))
     runs = groupby(zip(text, tags, styles, strict=True), key=lambda each: each[1:])
-    return [Part("".join(each[0] for each in run), (tag or "other",), style) for (tag, style), run in runs]
+    return [EntryPart("".join(each[0] for each in run), (tag or "other",), style) for (tag, style), run in runs]
 
 
 def _loosely(value: str, tag: str) -> str:

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from paperparts.core.errors import InputError
 from paperparts.formats.jats.files import article_files
 from paperparts.formats.jats.references import printed_parts
-from paperparts.parsing.training.references.entries import Part
+from paperparts.parsing.training.references.entries import EntryPart
 
 _LONGEST = 600  # characters
 _NAME = ("family", "given", "organisation")
@@ -30,7 +30,7 @@ _TEI = {
 }
 
 
-def jats_entries(article: Element) -> Iterator[list[Part]]:
+def jats_entries(article: Element) -> Iterator[list[EntryPart]]:
     """Of journal articles. Publishers mark the other kinds in part, and an unmarked field would be a wrong label."""
     for ref in article.iter("ref"):
         parts = printed_parts(ref) or []
@@ -38,13 +38,21 @@ def jats_entries(article: Element) -> Iterator[list[Part]]:
         if is_marked and sum(len(part.text) for part in parts) < _LONGEST:
             fields = [part.field for part in parts]
             within_pages = range(fields.index("pages"), len(fields) - fields[::-1].index("pages"))
-            yield [
-                Part(part.text, ("pages" if place in within_pages else part.field or "other",))
-                for place, part in enumerate(parts)
-            ]
+            tags = ["pages" if place in within_pages else field or "other" for place, field in enumerate(fields)]
+            yield [each for part, tag in zip(parts, tags, strict=True) for each in _labelled(part.text, (tag,))]
 
 
-def tei_entries(folder: Path) -> Iterator[list[Part]]:
+def _labelled(text: str, tags: tuple[str, ...]) -> Iterator[EntryPart]:
+    """Of a date, only the year is one."""
+    if tags[0] == "year":
+        yield from (
+            EntryPart(piece, tags if at % 2 else ("other",)) for at, piece in enumerate(re.split(r"(\d{4})", text))
+        )
+    else:
+        yield EntryPart(text, tags)
+
+
+def tei_entries(folder: Path) -> Iterator[list[EntryPart]]:
     for name, xml in article_files(folder):
         try:
             root = ElementTree.fromstring(xml)
@@ -56,29 +64,27 @@ def tei_entries(folder: Path) -> Iterator[list[Part]]:
                 yield parts
 
 
-def _tei_parts(entry: Element) -> Iterator[Part]:
+def _tei_parts(entry: Element) -> Iterator[EntryPart]:
     has_title = entry.find("{*}title[@level='a']") is not None
     has_authors, has_one_date = entry.find("{*}author") is not None, len(entry.findall("{*}date")) == 1
-    yield Part(entry.text or "")
+    yield EntryPart(entry.text or "")
     for field in entry:
         tag, text = field.tag.rpartition("}")[2], "".join(field.itertext())
         kind = field.get("level") or field.get("unit") or field.get("type")
         if tag == "author" or (tag == "editor" and not has_authors):  # the parts of a name are not marked
             words = re.findall(r"\w+|\W+", text)
-            yield from (Part(word, _NAME if word[0].isupper() else (*_NAME, "other")) for word in words)
+            yield from (EntryPart(word, _NAME if word[0].isupper() else (*_NAME, "other")) for word in words)
         elif tag == "date":
-            year = ("year",) if has_one_date else ("year", "other")
-            pieces = enumerate(re.split(r"(\d{4})", text))
-            yield from (Part(piece, year if place % 2 else ("other",)) for place, piece in pieces)
+            yield from _labelled(text, ("year",) if has_one_date else ("year", "other"))
         elif (tag, kind) == ("title", "m"):
-            yield Part(text, ("venue",) if has_title else ("title", "venue"))
+            yield EntryPart(text, ("venue",) if has_title else ("title", "venue"))
         else:
-            yield Part(text, _TEI.get((tag, kind), ("other",)))
-        yield Part(field.tail or "")
+            yield EntryPart(text, _TEI.get((tag, kind), ("other",)))
+        yield EntryPart(field.tail or "")
 
 
-def _with_single_spaces(parts: Iterator[Part]) -> list[Part]:
-    kept: list[Part] = []
+def _with_single_spaces(parts: Iterator[EntryPart]) -> list[EntryPart]:
+    kept: list[EntryPart] = []
     for part in parts:
         text = re.sub(r"\s+", " ", part.text)
         if text := text.lstrip() if not kept or kept[-1].text.endswith(" ") else text:

@@ -13,7 +13,7 @@ _BITS = {tag: 1 << place for place, tag in enumerate(TAGS)}
 _CLOSING = ".,;: "
 
 
-class Part(NamedTuple):
+class EntryPart(NamedTuple):
     """A stretch of an entry."""
 
     text: str
@@ -21,29 +21,29 @@ class Part(NamedTuple):
     style: int = 0
 
 
-class Examples(NamedTuple):
+class TaggedTokens(NamedTuple):
     features: Ints  # (tokens, FEATURES)
     allowed: Ints  # (tokens,): a bit for each tag that is right
     edges: Ints  # (entries + 1,): the first token of each, and the end of the last
 
 
-def examples_of(entries: Iterable[list[Part]]) -> Examples:
+def examples_of(entries: Iterable[list[EntryPart]]) -> TaggedTokens:
     features, allowed = [], []
     for parts in entries:
-        parts = [*_with_bare_ends(parts), Part(END)]
+        parts = [*_with_bare_ends(parts), EntryPart(END)]
         styles = b"".join(bytes([part.style]) * len(part.text) for part in parts)
         tokens = tokens_of("".join(part.text for part in parts), styles)
         owners = np.searchsorted(np.cumsum([len(part.text) for part in parts]), tokens.edges[:-1], side="right")
         features.append(tokens.features.astype(np.int16))
         allowed.append(np.array([sum(_BITS[tag] for tag in part.tags) for part in parts], np.int16)[owners])
-    return Examples(np.concatenate(features), np.concatenate(allowed), np.cumsum([0, *map(len, allowed)]))
+    return TaggedTokens(np.concatenate(features), np.concatenate(allowed), np.cumsum([0, *map(len, allowed)]))
 
 
-def _with_bare_ends(parts: list[Part]) -> Iterable[Part]:
+def _with_bare_ends(parts: list[EntryPart]) -> Iterable[EntryPart]:
     """Sources differ on whether a field holds the full stop after it. Here it never does."""
-    for part, following in pairwise([*parts, Part("")]):
+    for part, following in pairwise([*parts, EntryPart("")]):
         bare = part.text.rstrip(_CLOSING)
         if bare == part.text or "other" in part.tags or part.tags == following.tags:
             yield part
         else:
-            yield from (part._replace(text=bare), Part(part.text[len(bare) :], style=part.style))
+            yield from (part._replace(text=bare), EntryPart(part.text[len(bare) :], style=part.style))

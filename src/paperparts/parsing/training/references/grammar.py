@@ -17,7 +17,7 @@ class _Choice(NamedTuple):
     needs: set[str]  # the values that it names itself
 
 
-class Grammar:
+class TextRules:
     def __init__(self, **rules: str) -> None:
         self._rules = {name: _choices(iter(_SYMBOL.findall(rule))) for name, rule in rules.items()}
 

@@ -19,7 +19,7 @@ class ReferenceSettings:
     """
 
     seed: int = 0
-    steps: int = 20000
+    steps: int = 18000
     rows_per_step: int = 32
     learning_rate: float = 8e-3
     generated: int = 260_000

@@ -7,12 +7,12 @@ from random import Random
 from paperparts.core.page import Style
 from paperparts.core.record import Name
 from paperparts.parsing.references.tokens import TAGS
-from paperparts.parsing.training.references.entries import Part
-from paperparts.parsing.training.references.grammar import Grammar
-from paperparts.parsing.training.references.works import Work
+from paperparts.parsing.training.references.entries import EntryPart
+from paperparts.parsing.training.references.grammar import TextRules
+from paperparts.parsing.training.references.works import MadeUpWork
 
 # A rule ends without punctuation. {sep} is the style's own, a full stop or a comma, with its space.
-_ENTRY = Grammar(
+_ENTRY = TextRules(
     ARTICLE="{HEAD}<{TITLE}|{TITLE}|{TITLE}|{TITLE}|{TITLE}|{TITLE}|{TITLE}|>{JOURNAL}{TAIL}",
     INPROCEEDINGS="{HEAD}{TITLE}{IN}{MEETING}{TAIL}",
     INCOLLECTION="{HEAD}{TITLE}{IN}{EDITION}<{sep}{IMPRINT}{PAGES}|{sep}{IMPRINT}{PAGES}|{PAGES}{sep}{IMPRINT}>{TAIL}",
@@ -24,6 +24,7 @@ _ENTRY = Grammar(
     "<| {number}| TR-{number}-{day}>{sep}{IMPRINT}{TAIL}",
     PREPRINT="{HEAD}{TITLE}<{preprints} arXiv:{arxiv}|{preprints} arXiv:{arxiv}|"
     "arXiv:<| >{arxiv}<|v2| [cs.LG]| [hep-th]>|"
+    "{server}<< |, >{year}|>, arXiv:{arxiv}|"
     "{server}<, | >abs/{arxiv}|{server}<| [Preprint]|, {arxiv}>|Preprint at https://arxiv.org/abs/{arxiv}|"
     "arXiv:<hep-ph|math|astro-ph>/0{number}|<Unpublished manuscript|Submitted|In preparation|Preprint>>{YEAR}{TAIL}",
     MISC="<{HEAD}|{HEAD}|{HEAD}|{HEAD}|>{title}<|||| [Internet]| [Online]| [Computer software]|, version {day}.{day}|"
@@ -104,7 +105,7 @@ _ET_AL = (", et al.", ", et al.", " et al.", " et al.", " et al", "; et al.", " 
 _DASHES = ("———", "——", "—", "---", "______", "–––––")
 
 
-def printed(work: Work, random: Random) -> list[Part]:
+def printed(work: MadeUpWork, random: Random) -> list[EntryPart]:
     values = work.fields | {
         "authors": "",
         "sep": random.choice((". ", ". ", ", ")),
@@ -122,14 +123,14 @@ def printed(work: Work, random: Random) -> list[Part]:
     has_full_names = not (work.authors[0].given or "A").isupper()
     shares = [share * (3 * has_full_names if "full" in style else 1) for style, share in _NAME_STYLES.items()]
     (name_style,) = random.choices(list(_NAME_STYLES), shares)
-    parts: list[Part] = []
+    parts: list[EntryPart] = []
     for text, name in _ENTRY.expand(work.kind.upper(), values, random, _ONCE):
         if name == "authors" and random.random() < 0.015:
-            parts.append(Part(random.choice(_DASHES)))
+            parts.append(EntryPart(random.choice(_DASHES)))
         elif name == "authors":
             parts += [part._replace(style=styles["authors"]) for part in _names(work.authors, *name_style, random)]
         elif name == "editors":
-            parts += [Part(part.text) for part in _names(work.editors, *name_style, random)]
+            parts += [EntryPart(part.text) for part in _names(work.editors, *name_style, random)]
         elif name == "title" and not styles.get("title") and random.random() < 0.15:
             parts += _with_italic_words(text, random)
         else:
@@ -137,18 +138,19 @@ def printed(work: Work, random: Random) -> list[Part]:
                 parts.pop()  # the field between the two is missing
             is_closed = parts and parts[-1].text.endswith((".", "?", "!")) and text.startswith(".")
             tag = _TAG_OF.get(name or "", "other")
-            parts.append(Part(text[1:] if is_closed else text, (tag,), styles.get(tag, 0)))
+            parts.append(EntryPart(text[1:] if is_closed else text, (tag,), styles.get(tag, 0)))
     return parts
 
 
-def _with_italic_words(title: str, random: Random) -> list[Part]:
+def _with_italic_words(title: str, random: Random) -> list[EntryPart]:
     """As the name of a species is."""
     words = re.findall(r"\S+ *", title)
     starts = random.choices(range(len(words)), k=random.randint(1, 2))
     italic = {start + step for start in starts for step in range(random.randint(1, 2))}
     runs = groupby(enumerate(words), key=lambda word: word[0] in italic)
     return [
-        Part("".join(word for _, word in run), ("title",), Style.ITALIC.value * is_italic) for is_italic, run in runs
+        EntryPart("".join(word for _, word in run), ("title",), Style.ITALIC.value * is_italic)
+        for is_italic, run in runs
     ]
 
 
@@ -158,7 +160,7 @@ def initials_of(given: str) -> list[str]:
     return re.findall(r"[^-](?:-[^-])?", capitals) or [given]
 
 
-def _respelled(work: Work, random: Random) -> dict[str, str]:
+def _respelled(work: MadeUpWork, random: Random) -> dict[str, str]:
     fields, chance = dict(work.fields), random.random()
     if "pages" in fields:
         ends = fields["pages"].split("-")[: 1 if random.random() < 0.1 else 2]
@@ -176,7 +178,7 @@ def _respelled(work: Work, random: Random) -> dict[str, str]:
     return fields
 
 
-def _type_styles(work: Work, random: Random) -> dict[str, int]:
+def _type_styles(work: MadeUpWork, random: Random) -> dict[str, int]:
     def sometimes(style: Style, share: float) -> int:
         return style.value if random.random() < share else 0
 
@@ -194,21 +196,21 @@ def _type_styles(work: Work, random: Random) -> dict[str, int]:
 
 def _names(
     people: list[Name], first: str, later: str, initials: str, between: str, lasts: tuple[str, ...], random: Random
-) -> list[Part]:
+) -> list[EntryPart]:
     is_cut, in_capitals = random.random() < 0.15, random.random() < 0.04
-    parts: list[Part] = []
+    parts: list[EntryPart] = []
     for place, person in enumerate(people):
         if place:
-            parts.append(Part(random.choice(lasts) if place == len(people) - 1 and not is_cut else between))
+            parts.append(EntryPart(random.choice(lasts) if place == len(people) - 1 and not is_cut else between))
         if not person.given:
-            return [Part(person.family, ("organisation",))]
-        family = Part(person.family.upper() if in_capitals else person.family, ("family",))
-        given = Part(_given(person.given, initials), ("given",))
-        parts += [{"F": family, "G": given}.get(symbol, Part(symbol)) for symbol in (later if place else first)]
+            return [EntryPart(person.family, ("organisation",))]
+        family = EntryPart(person.family.upper() if in_capitals else person.family, ("family",))
+        given = EntryPart(_given(person.given, initials), ("given",))
+        parts += [{"F": family, "G": given}.get(symbol, EntryPart(symbol)) for symbol in (later if place else first)]
         if random.random() < 0.005:
-            parts.append(Part(random.choice((" Jr", ", Jr.", " 3rd", " III"))))
+            parts.append(EntryPart(random.choice((" Jr", ", Jr.", " 3rd", " III"))))
     if is_cut:
-        parts.append(Part(random.choice(_ET_AL)))
+        parts.append(EntryPart(random.choice(_ET_AL)))
     return parts
 
 

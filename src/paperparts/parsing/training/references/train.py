@@ -23,7 +23,7 @@ from paperparts.formats.jats.files import article_files, parse_article
 from paperparts.parsing.references.tokens import FEATURES, TAGS
 from paperparts.parsing.training.references.bibtex import printed_by, style_files
 from paperparts.parsing.training.references.corpora import jats_entries, tei_entries
-from paperparts.parsing.training.references.entries import Examples, Part, examples_of
+from paperparts.parsing.training.references.entries import EntryPart, TaggedTokens, examples_of
 from paperparts.parsing.training.references.network import ReferenceNetwork
 from paperparts.parsing.training.references.settings import ReferenceSettings
 from paperparts.parsing.training.references.styles import printed
@@ -76,10 +76,10 @@ def train_references(
 
 def gather(
     articles: Path, labelled: Path | None, settings: ReferenceSettings, progress: Progress
-) -> dict[str, Examples]:
+) -> dict[str, TaggedTokens]:
     """By source. The last entries of each are held out: those of other articles, and of other BibTeX styles."""
     random, library = Random(settings.seed), Library()
-    entries: dict[str, list[list[Part]]] = {
+    entries: dict[str, list[list[EntryPart]]] = {
         "jats": [],
         "bibtex": [],
         "tei": [*tei_entries(labelled)] if labelled else [],
@@ -100,11 +100,11 @@ def gather(
     return sources
 
 
-def _training_count(examples: Examples) -> int:
+def _training_count(examples: TaggedTokens) -> int:
     return max(round((len(examples.edges) - 1) * (1 - _HELD_OUT)), 1)
 
 
-def _batch(sources: dict[str, Examples], settings: ReferenceSettings, step: int, part: slice) -> list[Tensor]:
+def _batch(sources: dict[str, TaggedTokens], settings: ReferenceSettings, step: int, part: slice) -> list[Tensor]:
     """A run of entries, cut into rows. What a cut leaves of an entry is like an entry that a page has lost part of."""
     generator, size = np.random.default_rng([settings.seed, step]), settings.rows_per_step * _ROW
     pieces: list[tuple[Ints, Ints]] = []
@@ -131,7 +131,7 @@ def _losses(network: nn.Module, batch: list[Tensor], step: int) -> dict[str, Ten
     return {"tags": (logits.logsumexp(-1) - logits.masked_fill(~_is_allowed(allowed), -1e4).logsumexp(-1)).mean()}
 
 
-def _held_out_score(network: nn.Module, examples: Examples) -> float | None:
+def _held_out_score(network: nn.Module, examples: TaggedTokens) -> float | None:
     """The share of entries in which every token has a right tag."""
     edges = examples.edges[_training_count(examples) :]
     if len(edges) < 2:

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from paperparts.core.record import Name
 from paperparts.formats.jats.references import reference_of
 from paperparts.formats.jats.text import plain_text
-from paperparts.parsing.training.references.grammar import Grammar
+from paperparts.parsing.training.references.grammar import TextRules
 
 # BibTeX's types where it has one, with their shares.
 _KINDS = {
@@ -24,7 +24,7 @@ _FULL_NAMES = 0.45
 _LONGEST_FIELD = 300  # characters
 
 # The archive is mostly life sciences, so the words of other fields are made up here.
-_MADE_UP = Grammar(
+_MADE_UP = TextRules(
     TERM="<"
     + "learning|networks|inference|models|optimization|graphs|translation|retrieval|segmentation|algorithms|bounds|"
     "recognition|systems|programs|queries|kernels|attention|representations|embeddings|transformers|regression|"
@@ -72,6 +72,9 @@ _MADE_UP = Grammar(
     "<Ann. of Math.<| (2)>|Invent. Math.|J. Amer. Math. Soc.|Comm. Math. Phys.|Math. Z.|C. R. Acad. Sci. Paris Sér. I>|"
     "Journal of the Royal Statistical Society<: |. |, >Series B<| (Methodological)>|The Annals of Statistics|"
     "Advances in Neural Information Processing Systems|Communications of the ACM>",
+    SITE="<{NAME}|{NAME} {TERM}|{subject}|{letters} {subject}|{NAME}: {PHRASE}|{subject} <database|home page|toolkit>>",
+    BODY="<{place} City Council|{letters}|{letters} {subject}|{subject} <Project|Consortium|Initiative|Team|Inc.|Hub>|"
+    "<Ministry|Department|National Institute> of {subject}|{family}|{letters} Collaboration|{organisation}>",
     SCHOOL="<University of {place}|{place} University|{family} University|{place} Institute of Technology|"
     "Department of {subject}, University of {place}|Université de {place}|Technische Universität {place}>",
     PUBLISHER="<Springer|Springer|ACM|IEEE|PMLR|MIT Press|Association for Computational Linguistics|JMLR.org|SIAM|"
@@ -80,7 +83,7 @@ _MADE_UP = Grammar(
 
 
 @dataclass(frozen=True)
-class Work:
+class MadeUpWork:
     kind: str
     authors: list[Name]  # an organisation has no given name
     editors: list[Name]
@@ -108,7 +111,7 @@ class Library:
         for reference in map(reference_of, article.iter("ref")):
             self._names += [name for name in reference.authors if _is_plain(name)][:3]
             self._keep("title" if reference.venue else "book", [reference.title])
-            self._keep("publisher", [reference.publisher])
+            self._keep("publisher", [reference.publisher], r"\w[^:;]*$")
             self._keep("doi", [reference.doi])
             self._keep("url", [reference.url])
             if reference.title and reference.volume and reference.volume.isalnum():
@@ -123,12 +126,13 @@ class Library:
     def is_empty(self) -> bool:
         return not (self._names and self._numbers and self._values["title"])
 
-    def work(self, random: Random) -> Work:
+    def work(self, random: Random) -> MadeUpWork:
         (kind,) = random.choices(list(_KINDS), list(_KINDS.values()))
         is_computing = random.random() < (0.65 if kind in ("inproceedings", "preprint") else _COMPUTING)
         year = str(random.randint(1890, 2039) if random.random() < 0.2 else random.randint(1990, 2029))
         real = self._value("book" if kind in ("book", "misc", "techreport") else "title", random)
         title = self._made_up("TITLE", year, random) if is_computing else real
+        title = self._made_up("SITE", year, random) if kind == "misc" and random.random() < 0.3 else title
         fields = {"title": title[0].upper() + title[1:], "year": year} | self._source(kind, is_computing, year, random)
         is_organisation = random.random() < (
             0.5 if kind in ("misc", "techreport") else 0.15 if kind == "book" else 0.01
@@ -136,9 +140,9 @@ class Library:
         (count,) = random.choices(list(_AUTHORS), list(_AUTHORS.values()))
         authors = self._people(1 if kind == "phdthesis" else count, random)
         has_editors = random.random() < {"incollection": 0.8, "inproceedings": 0.12}.get(kind, 0)
-        return Work(
+        return MadeUpWork(
             kind,
-            [Name(given=None, family=self._value("organisation", random))] if is_organisation else authors,
+            [Name(given=None, family=self._organisation(year, random))] if is_organisation else authors,
             self._people(random.randint(1, 5), random) if has_editors else [],
             fields,
         )
@@ -178,6 +182,9 @@ class Library:
                 return {"arxiv": arxiv} | sometimes(0.15, url=f"https://arxiv.org/abs/{arxiv}")
         return sometimes(0.85, url=url)
 
+    def _organisation(self, year: str, random: Random) -> str:
+        return self._made_up("BODY", year, random) if random.random() < 0.35 else self._value("organisation", random)
+
     def _people(self, count: int, random: Random) -> list[Name]:
         people = random.choices(self._names, k=count)
         if random.random() < _FULL_NAMES and self._values["given"]:
@@ -202,7 +209,7 @@ class Library:
             "abbreviation": " ".join(f"{word[: random.randint(3, 6)].title()}." for word in words[:3]),
             "family": random.choice(self._names).family,
             "place": self._value("place", random).partition(",")[0],
-            **{field: self._value(field, random) for field in ("publisher", "proceedings")},
+            **{field: self._value(field, random) for field in ("publisher", "proceedings", "organisation")},
         }
         return "".join(text for text, _ in _MADE_UP.expand(name, values, random))
 
