@@ -85,7 +85,7 @@ def test_a_manuscript_keeps_what_a_page_would_show(articles):
 
 def test_the_shipped_model_reads_most_tables_that_are_set_and_doubts_the_rest(articles):
     scores, confidences = checked(load_table_model(), Compositor(*read_manuscripts(articles)), 150, seed=1)
-    assert scores.mean() > 0.85 and confidences[scores < 0.8].mean() < confidences[scores == 1].mean() - 0.2
+    assert scores.mean() > 0.9 and confidences[scores < 0.8].mean() < confidences[scores == 1].mean() - 0.2
 
 
 def test_examples_depend_on_their_seed_alone(articles):
