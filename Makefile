@@ -6,7 +6,7 @@ TEX_PACKAGES := lmodern texlive-fonts-recommended texlive-latex-extra texlive-la
 TEX_FILES := lmodern.sty ptmr8t.tfm lineno.sty booktabs.sty epsf.sty IEEEtran.cls algorithm2e.sty
 LOCK := requirements-dev.txt
 
-.PHONY: demo glyphs hooks lock references schema tables test tex tokenizers weights wheel words
+.PHONY: demo formulas glyphs hooks lock references roles schema tables test tex tokenizers weights wheel words
 
 demo: .venv/default
 	$(BIN)/paperparts parse examples/paper.pdf --out out
@@ -54,6 +54,19 @@ glyphs: .venv/dev tex
 tables: .venv/dev
 	$(BIN)/paperparts train tables $(ARTICLES) --out build/tables
 	cp build/tables/tables.onnx src/paperparts/parsing/tables/tables.onnx
+
+SYNTH := $(BIN)/paperparts synth --no-images
+roles: .venv/dev tex
+	$(SYNTH) --articles $(ARTICLES) --excerpt --papers 1500 --seed 1 --out build/excerpts
+	$(SYNTH) --excerpt --papers 300 --seed 2 --out build/grammar
+	$(SYNTH) --articles $(ARTICLES) --papers 80 --seed 3 --out build/whole
+	$(BIN)/paperparts train roles --data build/excerpts --data build/whole --data build/grammar --out build/roles
+	cp build/roles/roles.onnx src/paperparts/parsing/roles/roles.onnx
+
+# SOURCES is a folder with .tex files. It needs texlive-fonts-extra too.
+formulas: .venv/dev tex
+	$(BIN)/paperparts train formulas $(ARTICLES) $(SOURCES) --out build/formulas
+	cp build/formulas/formulas.onnx src/paperparts/parsing/formulas/formulas.onnx
 
 # LABELLED is GROBID's citation corpus.
 references: .venv/dev tex

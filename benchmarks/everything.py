@@ -28,6 +28,7 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from fake_arxiv import FakeArxiv, record
 
 SEED, PAPERS, TIMES = 60_221, 4, (1, 10)
+NEED_ARTICLES = ("evaluate_content",)  # real_papers.py runs it
 NO_DOWNLOADS = ("lpips", "ocr-sim", "fid")
 
 # Each runs in the folder of its inputs. {n} is how many times the small input it gets.
@@ -92,6 +93,9 @@ FUNCTIONS: dict[str, Callable[[Path, Path, int], object]] = {
     "decode_many": lambda at, out, n: paperparts.decode_many(at / "tokens", out),
     "train_lines": lambda at, out, n: paperparts.train_lines(
         out, paperparts.LineSettings(data=(str(at / "labels.json"),), steps=10 * n), workers=1
+    ),
+    "train_roles": lambda at, out, n: paperparts.train_roles(
+        out, paperparts.RoleSettings(data=(str(at.parent / "made"),), steps=10 * n, readings=n), workers=1
     ),
     "train_mdt": lambda at, out, n: paperparts.train_mdt(
         out, replace(MDT_PRESETS["small"], data=(str(at / "labels.json"),), steps=n), workers=1
@@ -220,7 +224,7 @@ def print_start_up(scratch: Path) -> None:
 
 
 def main(chosen: list[str]) -> None:
-    assert set(FUNCTIONS) == {name for name in dir(paperparts) if name.islower()}
+    assert {*FUNCTIONS, *NEED_ARTICLES} == {name for name in paperparts.__all__ if name.islower()}
     with tempfile.TemporaryDirectory() as folder, AnyPaper() as server:
         os.environ.update(SERVER=f"http://127.0.0.1:{server.server_port}", no_proxy="127.0.0.1")
         prepare(scratch := Path(folder))

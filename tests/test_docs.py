@@ -45,7 +45,7 @@ def test_every_command_in_the_manual_is_understood():
 @pytest.mark.parametrize(
     "name",
     "parse,synth,fetch,dataset,encode,decode,train,train lines,train glyphs,train words,"
-    "train references,train tables,train mdt,train tokenizer,"
+    "train roles,train references,train tables,train mdt,train tokenizer,"
     "evaluate,evaluate layout,evaluate content,evaluate tokenizer".split(","),
 )
 def test_each_help_has_an_example_that_is_understood(name, capsys, monkeypatch):
@@ -70,6 +70,7 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(example_in("../README.md", "python"), {})
     exec(example_in("parsing.md", "python"), {})
+    exec(example_in("roles.md", "python"), {})
     assert (tmp_path / "out/paper/document.md").is_file()
 
 

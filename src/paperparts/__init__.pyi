@@ -34,6 +34,8 @@ from .parsing.training.lines.settings import LineSettings as LineSettings
 from .parsing.training.lines.train import train_lines as train_lines
 from .parsing.training.mdt.settings import MdtSettings as MdtSettings
 from .parsing.training.mdt.train import train_mdt as train_mdt
+from .parsing.training.roles.settings import RoleSettings as RoleSettings
+from .parsing.training.roles.train import train_roles as train_roles
 from .tokenizer.codec import load_tokenizer as load_tokenizer
 from .tokenizer.evaluation.evaluate import evaluate_tokenizer as evaluate_tokenizer
 from .tokenizer.evaluation.settings import ScoreSettings as ScoreSettings

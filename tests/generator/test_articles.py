@@ -13,9 +13,12 @@ from paperparts import SynthSettings, synthesize
 from paperparts.core.errors import InputError
 from paperparts.formats.jats.article import metadata_of
 from paperparts.formats.jats.files import parse_article
+from paperparts.generator.compose import Composer
+from paperparts.generator.content import Float, Tabular, TabularCell
 from paperparts.generator.escape import is_printable, printable
 from paperparts.generator.generate import content_of
 from paperparts.generator.material import ArticleFile, Material
+from paperparts.generator.text import Cite, Text
 
 ARTICLE = Path(__file__).with_name("article.xml")
 
@@ -138,3 +141,11 @@ def test_no_article_is_on_both_sides_and_each_is_used_before_any_is_repeated():
 @given(st.text())
 def test_any_text_becomes_printable(text):
     assert all(map(is_printable, printable(text)))
+
+
+def test_a_made_up_figure_cites_nothing(monkeypatch):
+    cell = TabularCell(0, 0, Text.of("Method ", Cite((99,))))
+    monkeypatch.setattr(Composer, "float_body", lambda self, kind: (Tabular((cell,)), False))
+    paper, _ = content_of(SynthSettings(), 0, 0, Material(articles=[ArticleFile("pond", str(ARTICLE))]), [])
+    (figure,) = (each for each in paper.body if isinstance(each, Float) and each.kind == "figure")
+    assert not any(isinstance(piece, Cite) for piece in figure.body.cells[0].text.pieces)

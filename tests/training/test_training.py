@@ -37,6 +37,13 @@ def test_a_resumed_run_equals_an_unbroken_one_and_has_learned(tiny, synthetic, t
     assert b"network.py" not in whole.read_bytes()
     assert paperparts.evaluate_layout(synthetic / "test.json", model=whole).classes["Text"].ap > 0.7
 
+    tuned = paperparts.train_lines(
+        tmp_path / "tuned", replace(tiny, start_from=str(whole.parent), steps=2, learning_rate=1e-5)
+    )
+    assert paperparts.evaluate_layout(synthetic / "test.json", model=tuned).classes["Text"].ap > 0.7
+    with pytest.raises(InputError, match="width"):
+        paperparts.train_lines(tmp_path / "wider", replace(tiny, start_from=str(whole.parent), width=48))
+
 
 def test_settings_files_are_checked(tmp_path):
     path = tmp_path / "run.toml"

@@ -109,6 +109,14 @@ def grid_of(cells: list[Cell]) -> list[list[Cell | None]]:
     return grid
 
 
+def table_text(cells: list[Cell]) -> str:
+    """With a tab before each column but the first, so that a value keeps its column where a cell is empty."""
+    return "\n".join(
+        "\t".join(cell.text if cell and (cell.row, cell.column) == (number, at) else "" for at, cell in enumerate(row))
+        for number, row in enumerate(grid_of(cells))
+    )
+
+
 def header_height(cells: list[Cell]) -> int:
     """In rows; 0 for a table that is all header."""
     return min((cell.row for cell in cells if not cell.is_header), default=0)

@@ -17,7 +17,17 @@ from paperparts.formats.jats.text import plain_text
 from paperparts.generator.article_body import NO_ARTWORK, BodyReader, mentionable
 from paperparts.generator.article_text import ArticleText
 from paperparts.generator.compose import Composer
-from paperparts.generator.content import Affiliation, Author, BodyElement, CitedWork, Content, Credit, Float, Paragraph
+from paperparts.generator.content import (
+    Affiliation,
+    Author,
+    BodyElement,
+    CitedWork,
+    Content,
+    Credit,
+    Float,
+    Paragraph,
+    Tabular,
+)
 from paperparts.generator.dice import Dice
 from paperparts.generator.escape import printable
 from paperparts.generator.grammar import Speaker
@@ -74,6 +84,8 @@ def illustrated(paper: Content, composer: Composer) -> Content:
         if not isinstance(element, Float) or element.body is not NO_ARTWORK:
             return element
         body, wide = composer.float_body("figure")
+        if isinstance(body, Tabular):  # a figure that is a made-up table would cite works that the article lacks
+            body = replace(body, cells=tuple(replace(cell, text=_bare(cell.text)) for cell in body.cells))
         is_long = len(element.details.plain()) > _LONGEST_NOTICE
         return replace(element, body=body, shape="wide" if wide or is_long else "narrow")
 

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from paperparts.core.document import Block, Cell, PageBox, Span, Word, grid_of
+from paperparts.core.document import Block, Cell, PageBox, Span, Word, table_text
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
 from paperparts.core.page import Style
@@ -63,11 +63,7 @@ def _block(name: str, drawn: list[Drawn], labels: list[Labelled], ids: set[str])
             return block
         case "table":
             cells = _cells(texts, ids)
-            rows = (
-                "\t".join(cell.text if cell and (cell.row, cell.column) == (y, x) else "" for x, cell in enumerate(row))
-                for y, row in enumerate(grid_of(cells))
-            )
-            return replace(block, cells=cells, text="\n".join(rows))
+            return replace(block, cells=cells, text=table_text(cells))
         case "formula":
             text = _printed(each for each in texts if not isinstance(each.source, Readback))
             numbers = re.findall(r"[\w.]+", _printed(each for each in texts if isinstance(each.source, Readback)))

@@ -3,24 +3,12 @@
 from dataclasses import dataclass, field
 
 from paperparts.core.document import Role, Span
-from paperparts.core.labels import Label
+from paperparts.core.labels import ROLE_OF_LABEL
 from paperparts.core.record import Reference
 from paperparts.generator.content import TabularCell
 
 LISTING = "Listing"
-USUAL_ROLES: dict[str, Role] = {
-    Label.TITLE: "heading",
-    Label.AUTHOR: "authors",
-    Label.TEXT: "paragraph",
-    Label.LIST: "list_item",
-    Label.FIGURE: "figure",
-    Label.TABLE: "table",
-    Label.CAPTION: "caption",
-    Label.FORMULA: "formula",
-    Label.FOOTNOTE: "footnote",
-    Label.CITATION: "reference",
-    LISTING: "listing",
-}
+USUAL_ROLES: dict[str, Role] = ROLE_OF_LABEL | {LISTING: "listing"}
 
 
 @dataclass(eq=False, kw_only=True)

@@ -46,6 +46,21 @@ class Row(Struct, frozen=True):
         """In ems."""
         return (self.column.x1 - self.box.x1) / self.size
 
+    def cut_before(self, word: int) -> tuple["Row", "Row"]:
+        before, after = list[Line](), list[Line]()
+        for line in self.lines:
+            count = len(line.word_boxes)
+            if 0 < word < count:
+                before.append(line.words(0, word))
+                after.append(line.words(word, count))
+            else:
+                (before if word > 0 else after).append(line)
+            word -= count
+        first, second = (
+            Row(lines, Box.around(line.box for line in lines), self.page, self.column) for lines in (before, after)
+        )
+        return first, second
+
     def starts_with(self, style: Style) -> bool:
         return bool(self.lines[0].styles[0] & style)
 
@@ -67,7 +82,7 @@ class DraftBlock:
     is_stray: bool = False  # a line that may be furniture
     is_contents_entry: bool = False
     cells: list[Cell] | None = None  # of a table
-    confidence: float | None = None  # of a table
+    confidence: float | None = None  # in a table's cells, or in the role of text
     latex: str | None = None  # of a formula
     number: str | None = None  # of a formula
 

@@ -16,12 +16,16 @@ from paperparts.parsing.layout.stage import Layout, find_layout
 from paperparts.parsing.metadata.publication import read_publication
 from paperparts.parsing.references.models import ReferenceModel, load_reference_model
 from paperparts.parsing.references.stage import link_references
+from paperparts.parsing.roles.model import RoleModel, load_role_model
+from paperparts.parsing.roles.stage import with_roles
 from paperparts.parsing.sources import Input, describe, held_in, path_or_bytes
 from paperparts.parsing.structure.blocks import finished
+from paperparts.parsing.structure.confidence import paper_confidence
+from paperparts.parsing.structure.drafting import draft_blocks
 from paperparts.parsing.structure.figures import figure_records, with_ocr
-from paperparts.parsing.structure.flow import draft_blocks
+from paperparts.parsing.structure.flow import as_whole_blocks
 from paperparts.parsing.structure.footnotes import link_footnotes
-from paperparts.parsing.structure.front import front_matter, with_roles
+from paperparts.parsing.structure.front import front_matter
 from paperparts.parsing.structure.mentions import link_mentions
 from paperparts.parsing.structure.notices import find_notices
 from paperparts.parsing.structure.order import ordered, page_record
@@ -39,7 +43,7 @@ class Parser:
     """Owns the models, and parses any number of papers with them.
 
     `model` is a file that `train lines` or `train mdt` wrote, or a LayoutModel; by default, the shipped one.
-    `tables`, `formulas` and `references` take the place of the shipped models for those.
+    `roles`, `tables`, `formulas` and `references` take the place of the shipped models for those.
     `ocr` says which pages are read from their pixels: those that need it ("auto"), "always" or "never".
     `ocr_figures` also reads the words in raster figures, at about half a CPU-second a figure.
     """
@@ -48,6 +52,7 @@ class Parser:
         self,
         *,
         model: Path | str | LayoutModel | None = None,
+        roles: RoleModel | None = None,
         tables: TableModel | None = None,
         formulas: FormulaModel | None = None,
         references: ReferenceModel | None = None,
@@ -56,6 +61,7 @@ class Parser:
     ) -> None:
         check_ocr(ocr)
         self.layout = load_model(model) if isinstance(model, Path | str | None) else model
+        self.roles = roles or load_role_model()
         self.tables = tables or load_table_model()
         self.formulas = formulas or load_formula_model()
         self.references = references or load_reference_model()
@@ -95,7 +101,8 @@ class Parser:
         layout = {number: ordered(pages[number], detections) for number, detections in layout.items()}
 
         drafts = draft_blocks(pages, layout)
-        drafts = with_roles(drafts)
+        drafts = with_roles(drafts, content, self.roles)
+        drafts = as_whole_blocks(drafts, pages)
         drafts = with_latex(drafts, pages)
         drafts = with_cells(drafts, pages, joiner, self.tables)
 
@@ -105,21 +112,23 @@ class Parser:
         blocks, mentions = link_mentions(blocks, drafts)
 
         figures = figure_records(drafts, blocks, pages, mentions)
-        source, metadata = read_publication(source, content, blocks)
-        front = front_matter(drafts, blocks)
+        source, publication = read_publication(source, content, blocks)
+        front = front_matter(drafts, blocks, pages, publication)
+        warnings = find_notices(content, blocks, figures, mentions)
         return Document(
             source=source,
             title=front.title,
             authors=front.authors,
             abstract=front.abstract,
-            metadata=metadata,
+            metadata=front.metadata,
             labels=self.layout.labels,
             page_count=content.page_count,
             pages=[page_record(pages[number], content.unit, detections) for number, detections in layout.items()],
             blocks=blocks,
             figures=figures,
             references=references,
-            warnings=find_notices(content, blocks, figures, mentions),
+            warnings=warnings,
+            confidence=paper_confidence(layout, drafts, warnings),
         )
 
 

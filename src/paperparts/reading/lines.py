@@ -33,8 +33,9 @@ def read_lines(glyphs: Glyphs, quarter_turns: int, width: float, height: float) 
     directions = glyphs.table["direction"]
     for direction in np.flatnonzero(np.bincount(directions)).tolist():
         upright = glyphs.table.take(np.flatnonzero(directions == direction))
-        for field in ("ink", "cell", "origin") if direction else ():
-            upright[field] = turned(upright[field], direction, width, height)
+        if direction:
+            for field in ("ink", "cell", "origin"):
+                upright[field] = turned(upright[field], direction, width, height)
         frame = (height, width) if direction % 2 else (width, height)
         lines += _lines(upright, glyphs.fonts, quarter_turns - direction, frame)
     return with_captions_parted(lines)

@@ -16,7 +16,8 @@ class Log:
     def __init__(self, out: Path, step: int) -> None:
         """What a stopped run logged after `step` is dropped, since those steps will be done again."""
         path, kept = out / "log.jsonl", []
-        for line in path.read_bytes().splitlines(keepends=True) if path.exists() else ():
+        path.touch()
+        for line in path.read_bytes().splitlines(keepends=True):
             with suppress(json.JSONDecodeError):  # a killed run may have left half a line
                 kept += [line] * (json.loads(line)["step"] <= step)
         write_whole(path, b"".join(kept))

@@ -111,7 +111,7 @@ def test_line_numbers_and_running_heads_stay_out_of_the_prose(tmp_path):
     ]
     (tmp_path / "numbered.pdf").write_bytes(build(*pages))
     markdown = paperparts.to_markdown(paperparts.parse(tmp_path / "numbered.pdf"))
-    assert markdown.split() == " ".join(PROSE * 9).split()
+    assert markdown.rpartition("---")[2].split() == " ".join(PROSE * 9).split()
 
 
 def test_a_raster_figure_is_trimmed_to_its_ink_and_read_only_on_request(tmp_path):
@@ -215,3 +215,14 @@ def test_a_word_has_the_shapes_of_the_one_that_stands_in_for_it(parts):
 def test_ornaments_around_the_prose_make_no_figure_of_it():
     ornaments = ("Figure", rectangle(60, 60, 100, 90) + rectangle(60, 210, 330, 230) + text(60, 150, "Open"))
     assert floats(ornaments, ("Text", rows(80, 100, *PROSE, size=9))) == []
+
+
+def test_figures_in_a_stack_each_go_to_the_caption_beside_them():
+    both = ("Figure", rectangle(72, 100, 290, 200) + rectangle(72, 220, 290, 320))
+    captions = [("Caption", text(310, y, f"Figure {number}: A plot.")) for number, y in ((1, 198), (2, 318))]
+    assert sorted(floats(both, *captions)) == [("Figure", (72, 100, 290, 200)), ("Figure", (72, 220, 290, 320))]
+
+
+def test_a_framed_box_of_prose_is_no_table():
+    box = rectangle(66, 88, 400, 160, "0.9 0.9 0.9") + rows(72, 100, *PROSE[:4])
+    assert [label for label, _ in labelled(("Table", box))] == ["Text"]

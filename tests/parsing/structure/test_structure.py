@@ -79,43 +79,6 @@ def test_line_end_hyphens_follow_the_papers_own_vocabulary(end, start, joined):
     assert texts(document_of([("Text", rows(72, 100, end, start)), ("Text", elsewhere)]), "paragraph")[0] == joined
 
 
-def test_title_authors_and_abstract_are_fields():
-    names = text(72, 130, "Ana Abara") + text(116, 126, "1", 6) + text(120, 130, ", Luca van der Meer and Wei Chen")
-    document = document_of(
-        [
-            ("Title", text(400, 50, "Journal Name", 22)),
-            ("Title", text(72, 100, "A Study of Things", 18, "B")),
-            ("Author", names + text(72, 145, "Northfield University, Lisbon", 9, "I")),
-            ("Text", text(72, 200, "Abstract: We study things.")),
-            ("Text", text(72, 220, "Keywords: things")),
-        ]
-    )
-    assert (document.title, document.abstract) == ("A Study of Things", "We study things.")
-    assert document.authors == ["Ana Abara", "Luca van der Meer", "Wei Chen"]
-
-
-@pytest.mark.parametrize(
-    "headings",
-    [
-        [("1 Introduction", 10, "B"), ("1.1 Aims", 10, "B"), ("1.1.1 Detail", 10, "B"), ("2 Methods", 10, "B")],
-        [("Introduction", 13, "B"), ("Aims", 10, "B"), ("Detail", 10, "I"), ("Methods", 13, "B")],
-        [("I. INTRODUCTION", 10, "R"), ("A. Aims", 10, "I"), ("1) Detail", 10, "I"), ("II. METHODS", 10, "R")],
-    ],
-)
-def test_heading_levels_come_from_numbers_or_type(headings):
-    page = [
-        ("Title", text(72, 60, "The Title", 20)),
-        *(("Title", text(72, 100 + 30 * n, *heading)) for n, heading in enumerate(headings)),
-    ]
-    assert [block.level for block in document_of(page).blocks if block.role == "heading"] == [1, 2, 3, 1]
-
-
-def test_a_large_abstract_heading_does_not_push_the_sections_down():
-    headings = [("The Title", 20), ("Abstract", 14), ("Motivation", 12), ("Aims", 10), ("Analysis", 12)]
-    page = [("Title", text(72, 100 + 30 * place, *heading)) for place, heading in enumerate(headings)]
-    assert [block.level for block in document_of(page).blocks if block.role == "heading"] == [1, 1, 2, 1]
-
-
 def test_lists_are_cut_into_nested_items():
     content = rows(72, 100, "1. first item that", "   runs on") + rows(96, 124, "• inner") + rows(72, 136, "2. second")
     blocks = document_of([("List", content)]).blocks
@@ -272,3 +235,49 @@ def test_an_overfull_formula_does_not_tie_the_columns_together():
         column(290, 175, "Forth"),
     ]
     assert [block.text[:5] for block in document_of(page).blocks] == ["First", "x = a", "Secnd", "Third", "Forth"]
+
+
+def test_a_caption_in_two_columns_is_whole():
+    page = [
+        ("Figure", rectangle(72, 100, 500, 200)),
+        (
+            "Caption",
+            rows(
+                72, 220, "Figure 1: A wide picture, whose long caption", "fills the left column, and then goes", size=8
+            ),
+        ),
+        ("Text", rows(300, 220, "on in the right one.", size=8)),
+        ("Text", rows(72, 300, "Prose.")),
+    ]
+    document = document_of(page)
+    assert document.figures[0].caption.text.endswith("and then goes on in the right one.")
+    assert texts(document, "paragraph") == ["Prose."]
+
+
+def test_a_table_goes_on_in_the_next_column():
+    page = [
+        ("Text", rows(72, 80, *["Some prose."] * 45)),
+        ("Caption", text(72, 640, "Table 1: Long.")),
+        ("Table", text(72, 660, "Oak") + text(172, 660, "12") + text(72, 675, "Ash") + text(172, 675, "14")),
+        ("Table", text(320, 80, "Elm") + text(420, 80, "16") + text(320, 95, "Fir") + text(420, 95, "18")),
+    ]
+    (table,) = document_of(page).tables
+    assert len(table.regions) == 2 and table.text.split() == "Oak 12 Ash 14 Elm 16 Fir 18".split()
+
+
+def test_a_paragraph_goes_on_past_notes_that_were_taken_for_prose():
+    first = [
+        ("Text", rows(72, 100, "This paragraph is not done", "when it reaches the end of")),
+        ("Text", rows(72, 700, "The authors declare no conflict.", size=8)),
+    ]
+    document = document_of(first, [("Text", rows(72, 100, "the first page."))])
+    assert texts(document, "paragraph")[0].endswith("the end of the first page.")
+
+
+def test_a_title_over_the_later_columns_is_read_first():
+    page = [
+        ("Text", rows(72, 140, *["The first column has prose."] * 5)),
+        ("Title", text(300, 100, "A Title to the Right", 18)),
+        ("Text", rows(300, 140, *["The second has some more."] * 5)),
+    ]
+    assert [block.role for block in document_of(page).blocks] == ["title", "paragraph", "paragraph"]

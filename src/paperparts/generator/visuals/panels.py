@@ -56,8 +56,9 @@ def curves(panel: Panel) -> None:
         )
         points = [plot.at(step / steps, min(max(value, 0.03), 0.97)) for step, value in enumerate(values)]
         plot.canvas.line(points, colour, 0.9)
-        for x, y in points if markers else ():
-            plot.canvas.ellipse(x, y, 1.5, 1.5, None, colour)
+        if markers:
+            for x, y in points:
+                plot.canvas.ellipse(x, y, 1.5, 1.5, None, colour)
     _legend(plot, colours)
 
 

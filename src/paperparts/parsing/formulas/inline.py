@@ -92,6 +92,8 @@ class InlineReader:
         return [at for at in range(len(rows)) if has[at] or (at and has[at - 1] and rows[at - 1].text[-1] in GOES_ON)]
 
     def formulas(self, rows: list[Row], chosen: list[int]) -> list[InlineFormula]:
+        if not chosen:
+            return []
         atoms = atoms_of([rows[at] for at in chosen])
         text, row_starts = atoms.text, list(accumulate((len(rows[at].text) + 1 for at in chosen), initial=1))
         found: list[InlineFormula] = []

@@ -13,7 +13,7 @@ from paperparts.reading.shapes.symbols import ACCENTS, GREEK, NEGATION, plain_fo
 _PHRASE = re.compile(r"(?<![A-Za-z])(?=(?:[A-Za-z]{2,3} ){0,3}[A-Za-z]{4})[A-Za-z]{2,}(?: [A-Za-z]{2,})+")
 _REAL_AND_IMAGINARY = {"ℜ": "R", "ℑ": "I"}
 _LOOK_BACK = 4  # nodes
-_SHORTEST_PHRASE, _LONGEST_PRODUCT = 6, 2  # characters
+_LONGEST_PRODUCT = 2  # characters
 # Distances are in ems.
 _MARGIN = 0.5  # of a bar, beside the ink
 _LETTER_GAP = 0.09  # within a word
@@ -26,7 +26,7 @@ def signs_of(text: str, styles: bytes, glyphs: Floats) -> list[Node]:
     """For characters of a line, in its order."""
     nodes: list[Node] = []
     done = 0
-    for phrase in _PHRASE.finditer(text) if len(text) > _SHORTEST_PHRASE else []:
+    for phrase in _PHRASE.finditer(text):
         start, end = phrase.span()
         looks, levels = set(styles[start:end]) - {0}, set(glyphs[start:end, 4].tolist()) - {0}
         if looks and all(style & Style.ITALIC and not style & Style.MATH for style in looks) and len(levels) == 1:

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from paperparts.core.document import Block, Cell, Span, grid_of
+from paperparts.core.document import Block, Span, table_text
 from paperparts.core.page import Pages
 from paperparts.parsing.drafts import DraftBlock
 from paperparts.parsing.structure.figures import float_ids
@@ -21,7 +21,7 @@ def _block(name: str, draft: DraftBlock, pages: Pages, joiner: Joiner) -> Block:
         case "figure":
             pass  # its words are in its record, and stay out of the prose
         case "table":
-            text = _table_text(draft.cells or [])
+            text = table_text(draft.cells or [])
         case "listing":
             text = "\n".join(" " * round(2 * row.indent) + row.plain for row in draft.rows)
         case "furniture":
@@ -44,13 +44,5 @@ def _block(name: str, draft: DraftBlock, pages: Pages, joiner: Joiner) -> Block:
         number=draft.number,
         regions=draft.places(pages),
         breaks=breaks,
-        confidence=draft.confidence,
-    )
-
-
-def _table_text(cells: list[Cell]) -> str:
-    """With a tab before each column but the first, so that a value keeps its column where a cell is empty."""
-    return "\n".join(
-        "\t".join(cell.text if cell and (cell.row, cell.column) == (number, at) else "" for at, cell in enumerate(row))
-        for number, row in enumerate(grid_of(cells))
+        confidence=draft.confidence if draft.role == "table" else None,
     )

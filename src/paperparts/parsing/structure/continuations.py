@@ -1,6 +1,8 @@
 """Figures and tables that run over a page, and captions that stand on another page than their figure."""
 
 import re
+from itertools import groupby, product
+from operator import attrgetter
 
 from paperparts.core.numbering import caption_prefix
 from paperparts.core.page import Pages
@@ -11,6 +13,8 @@ _GOES_ON = re.compile(
     r"(?i)\(?(\w+\.? ?\S+ )?continue[ds]( (on|in|from)( the)? (next|following|previous) (page|column).{0,3})?\)?\.?"
 )
 _SHORTEST_HEADER = 8  # characters; a shorter first row may be the same by chance
+_LEVEL, _SAME_SIZE = 0.3, 0.03  # ems
+_GUTTER = 5  # ems, at most
 _TOP_OF_PAGE = 0.25  # share of its height
 
 
@@ -24,7 +28,7 @@ def join_continuations(drafts: list[DraftBlock], pages: Pages) -> list[DraftBloc
     kept: list[DraftBlock] = []
     floats: list[DraftBlock] = []
     unfinished: set[DraftBlock] = set()  # tables whose last part says that they go on
-    for draft in drafts:
+    for draft in _with_second_columns(drafts):
         if draft.role in ("figure", "table"):
             says_continued, says_goes_on = _take_remark(draft, 0, kept), _take_remark(draft, -1, kept)
             start = _start_of(draft, floats, kept, pages)
@@ -67,6 +71,33 @@ def _uncaptioned_start(
     return earlier if pages_on <= 1 and (says_continued or earlier in unfinished or repeats_header) else None
 
 
+def _with_second_columns(drafts: list[DraftBlock]) -> list[DraftBlock]:
+    """The caption of a wide float may be set in two columns."""
+    seconds = set()
+    for _, run in groupby(drafts, key=attrgetter("page")):
+        on_page = list(run)
+        captions = {draft.caption: draft for draft in on_page if draft.caption}
+        texts = [each for each in on_page if each.role in ("paragraph", "footnote", "caption") and each not in captions]
+        for (caption, body), text in product(captions.items(), texts):
+            if text not in seconds and _is_second_column(text, caption, body):
+                caption.rows += text.rows
+                seconds.add(text)
+    return [draft for draft in drafts if draft not in seconds]
+
+
+def _is_second_column(text: DraftBlock, caption: DraftBlock, body: DraftBlock) -> bool:
+    if not text.rows or caption_prefix(text.opening) or not 0 <= len(caption.rows) - len(text.rows) <= 2:
+        return False
+    first, start = caption.rows[0], text.rows[0]
+    return (
+        abs(first.lines[0].baseline - start.lines[0].baseline) < _LEVEL * first.size
+        and abs(caption.rows[-1].size - start.size) < _SAME_SIZE * start.size
+        and 0 < text.box.x0 - caption.box.x1 < _GUTTER * start.size
+        and text.box.x0 < body.box.x1
+        and text.box.gaps(body.box)[1] >= 0
+    )
+
+
 def _start_of(part: DraftBlock, floats: list[DraftBlock], before: list[DraftBlock], pages: Pages) -> DraftBlock | None:
     same_kind = [each for each in reversed(floats) if each.role == part.role]
     if number_of(part) and part.caption:
@@ -82,8 +113,13 @@ def _start_of(part: DraftBlock, floats: list[DraftBlock], before: list[DraftBloc
     is_first = not any(each.page == part.page and each.role != "furniture" for each in before[-50:])
     last = (earlier.more or [earlier])[-1]
     same_width = abs(part.box.width - last.box.width) < 0.25 * last.box.width
-    at_top = part.box.y0 < _TOP_OF_PAGE * pages[part.page].height and part.page == last.page + 1
-    return earlier if is_first and at_top and same_width else None
+    height = pages[part.page].height
+    is_overleaf = is_first and part.page == last.page + 1
+    is_next_column = part.page == last.page and last.box.x1 < part.box.x0 and last.box.y1 > (1 - _TOP_OF_PAGE) * height
+    at_top = part.box.y0 < _TOP_OF_PAGE * height
+    return (
+        earlier if same_width and at_top and (is_overleaf or (is_next_column and part.box.y0 < last.box.y0)) else None
+    )
 
 
 def _rest_of(caption: DraftBlock) -> str | None:

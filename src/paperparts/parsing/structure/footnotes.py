@@ -47,12 +47,16 @@ def _plain(mark: str) -> str:
 
 def _linked(block: Block, waiting: dict[int, dict[str, str]]) -> Block:
     notes = [waiting[place.page] for place in block.regions if waiting[place.page]]
-    spans, text = [], levelled(block.text) if notes else ""
-    for span in block.spans if notes else ():
-        marks = list(_ONE_MARK.finditer(text, span.start, span.end)) if span.style == "superscript" else []
+    if not notes:
+        return block
+    spans, text = [], levelled(block.text)
+    for span in (span for span in block.spans if span.style == "superscript"):
+        marks = list(_ONE_MARK.finditer(text, span.start, span.end))
         # In prose, a list of numbers cites references, and a number after a digit or a unit is a power.
         is_power = re.search(r"(\b\d{1,3}|\b[a-zA-Z]{1,2})$", text[max(span.start - 5, 0) : span.start]) is not None
-        for mark in marks if block.role == "authors" or (len(marks) == 1 and not is_power) else ():
+        if block.role != "authors" and (len(marks) > 1 or is_power):
+            continue
+        for mark in marks:
             if on_page := next((each for each in notes if _plain(mark[0]) in each), None):
                 # Several authors share a note; prose refers to each once.
                 target = on_page[_plain(mark[0])] if block.role == "authors" else on_page.pop(_plain(mark[0]))

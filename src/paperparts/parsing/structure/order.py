@@ -10,17 +10,20 @@ from paperparts.core.labels import Label
 from paperparts.core.order import reading_order
 from paperparts.core.page import Detection, PageContent, Unit
 from paperparts.parsing.layout.pairing import is_under_table
-from paperparts.parsing.structure.front import ABSTRACT
+from paperparts.parsing.roles.abstract import ABSTRACT
 
 _OVERFULL = 0.25  # share of a box
 _HEADING_REACH = 40  # points from a heading to its text
+_PROSE_LINES, _TITLE_SIZE = 5, 1.4  # the second in sizes of that prose
 _WIDE_GAP = 1.8  # ems; paragraphs are closer
 _INTRODUCTION = re.compile(r"(?i)([1I]\.? ?\|? ?)?(introduction|background)\.?")
 
 
 def ordered(page: PageContent, detections: list[Detection]) -> list[Detection]:
     """Footnotes come last."""
-    return [each for half in _halves(page, detections) for each in _with_abstract_first(_in_order(page, half))]
+    halves = (_with_abstract_first(_in_order(page, half)) for half in _halves(page, detections))
+    result = [each for half in halves for each in half]
+    return _with_title_first(result) if page.number == 0 else result
 
 
 def page_record(page: PageContent, unit: Unit, detections: list[Detection]) -> Page:
@@ -140,6 +143,22 @@ def _top_of_opening_section(page: PageContent, detections: list[Detection]) -> f
         if is_ruled or (is_blank and is_level and (changes_type or is_apart)):
             return y
     return math.inf
+
+
+def _with_title_first(detections: list[Detection]) -> list[Detection]:
+    """A title over the later columns only is still read before the prose that starts below it in the first."""
+    headings = [at for at, each in enumerate(detections) if each.label == Label.TITLE and each.lines]
+    if not headings:
+        return detections
+    title = detections[place := max(headings, key=lambda at: detections[at].lines[0].size)]
+    for at, each in enumerate(detections[:place]):
+        is_prose = each.label == Label.TEXT and len(each.lines) >= _PROSE_LINES
+        if is_prose and each.box.y0 > title.box.y1 and title.lines[0].size > _TITLE_SIZE * each.lines[-1].size:
+            end = place + 1
+            while end < len(detections) and detections[end].box.y1 < each.box.y0:
+                end += 1  # the names under it
+            return detections[:at] + detections[place:end] + detections[at:place] + detections[end:]
+    return detections
 
 
 def _with_abstract_first(detections: list[Detection]) -> list[Detection]:

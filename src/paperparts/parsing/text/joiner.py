@@ -54,7 +54,7 @@ class Joiner:
         texts, styles = self._seamed(rows, separator)
         plain, starts = bytearray().join(styles), list(accumulate(map(len, texts), initial=0))
         text, spans = with_scripts("".join(texts), plain), list[Span]()
-        for formula in self._inline.formulas(rows, chosen) if chosen else []:
+        for formula in self._inline.formulas(rows, chosen):
             start = starts[formula.first_row] + formula.start
             end = min(starts[formula.last_row] + formula.end, starts[formula.last_row + 1])
             if formula.box:

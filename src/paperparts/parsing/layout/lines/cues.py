@@ -102,7 +102,7 @@ def text_features(lines: list[Line]) -> Floats:
     text = " ".join(line.text for line in lines)
     words = np.array([len(line.word_boxes) for line in lines])
     first_word = np.cumsum(words) - words
-    cues = _bits(np.fromiter(map(_word_cues, text.split(" ")), "<u8"), _BITS)
+    cues = cue_table(text.split(" "))
     counts = np.add.reduceat(cues, first_word, dtype=np.int32)
 
     lengths = np.array([len(line.text) for line in lines])
@@ -120,6 +120,11 @@ def text_features(lines: list[Line]) -> Floats:
         ],
         dtype=np.float32,
     )
+
+
+def cue_table(words: list[str]) -> np.ndarray:
+    """(words, cues)"""
+    return _bits(np.fromiter(map(_word_cues, words), "<u8"), _BITS)
 
 
 def style_features(lines: list[Line]) -> Floats:

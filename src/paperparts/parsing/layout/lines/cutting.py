@@ -53,6 +53,12 @@ def cut_between(proposal: Proposal, left: Box, right: Box) -> list[Proposal]:
     return _sides(proposal, _X, start, end)
 
 
+def cut_across(proposal: Proposal, upper: Box, lower: Box) -> list[Proposal]:
+    """In two for captions beside it, one above the other: at the widest white channel between them, if there is one."""
+    channels = [(start, end) for start, end in _channels(proposal, _Y) if end > upper.y0 and start < lower.y1]
+    return _sides(proposal, _Y, *max(channels, key=lambda gap: gap[1] - gap[0])) if channels else [proposal]
+
+
 def _cut_around(proposal: Proposal, obstacle: Proposal) -> list[Proposal]:
     box = obstacle.box
     beside = any(own.gaps(box)[0] > 0 and own.gaps(box)[1] < -min(own.height, box.height) / 2 for own in proposal.boxes)

@@ -5,8 +5,9 @@ from itertools import permutations
 
 from paperparts.core.geometry import Box
 from paperparts.core.labels import FLOATS, Label
+from paperparts.core.markers import BULLET
 from paperparts.parsing.layout.lines.captions import small_print, with_mended_captions, with_unnumbered_captions
-from paperparts.parsing.layout.lines.cutting import cut_between, cut_clear_of
+from paperparts.parsing.layout.lines.cutting import cut_across, cut_between, cut_clear_of
 from paperparts.parsing.layout.lines.proposals import LISTING, NO_BOX, Proposal
 from paperparts.parsing.layout.pairing import cheapest_pairs, link_cost, with_notes
 
@@ -17,6 +18,9 @@ _FRAGMENT_COST = 40
 _STAND_IN_COST = 100
 _ASIDE = 1000  # the cost of a proposal off to one side of a caption
 _UNCAPTIONED_DOUBT = 0.5
+_LISTING_WORDS = ("Algorithm", "Listing", "Procedure")
+_PROSE_WORDS = 5  # in a line
+_FRAME_RULES = 3  # above, below, and under its heading
 _MOST_PROSE = 0.2  # of the area of a float without a caption
 
 _Floats = dict[Proposal, Proposal]  # each caption's figure or table
@@ -126,19 +130,29 @@ def _seeds(proposals: list[Proposal], captions: list[Proposal], obstacles: list[
 def _halved(
     floats: _Floats, captions: list[Proposal], proposals: list[Proposal], obstacles: list[Proposal]
 ) -> tuple[list[Proposal], _Floats] | None:
-    """A proposal that lies over two captions side by side is two floats."""
-    for left, right in permutations(captions, 2):
-        if left.box.x1 > right.box.x0:
-            continue
-        for body in (floats.get(left), floats.get(right)):
-            if body and all(_lies_over(body.box, caption.box) for caption in (left, right)):
-                parts = [proposal for proposal in proposals if proposal is not body] + cut_between(
-                    body, left.box, right.box
-                )
+    """A proposal that has two captions is two floats."""
+    for first, second in permutations(captions, 2):
+        for body in (floats.get(first), floats.get(second)):
+            if body and len(halves := _halves(body, first.box, second.box)) > 1:
+                parts = [proposal for proposal in proposals if proposal is not body] + halves
                 again = _seeds(parts, captions, obstacles)
-                if len(parts) > len(proposals) and len(again) >= len(floats):
+                is_stack = first.box.x1 > second.box.x0  # a caption in the next column may have a float of its own
+                if len(again) > len(floats) or (len(again) == len(floats) and not is_stack):
                     return parts, again
     return None
+
+
+def _halves(body: Proposal, first: Box, second: Box) -> list[Proposal]:
+    if first.x1 <= second.x0 and _lies_over(body.box, first) and _lies_over(body.box, second):
+        return cut_between(body, first, second)
+    if first.y1 <= second.y0 and _lies_beside(body.box, first) and _lies_beside(body.box, second):
+        return cut_across(body, first, second)
+    return [body]
+
+
+def _lies_beside(body: Box, caption: Box) -> bool:
+    across, down = body.gaps(caption)
+    return down < -0.5 * caption.height and 0 < across < 3 * _NEAR
 
 
 def _lies_over(body: Box, caption: Box) -> bool:
@@ -230,7 +244,10 @@ def _doubted(proposal: Proposal, obstacles: list[Proposal]) -> Proposal:
             label=Label.TEXT.value if proposal.lines else NO_BOX,
             graphics=[] if proposal.lines else proposal.graphics,
         )
-    if proposal.opening.startswith(("Algorithm", "Listing", "Procedure")):
+    if label == Label.TABLE and _is_framed_prose(proposal):
+        has_bullets = any(BULLET.match(f"{line.text} ") for line in proposal.lines)
+        return replace(proposal, label=(Label.LIST if has_bullets else Label.TEXT).value, graphics=[])
+    if proposal.opening.startswith(_LISTING_WORDS):
         label = LISTING
     elif (
         label == Label.TABLE
@@ -241,3 +258,12 @@ def _doubted(proposal: Proposal, obstacles: list[Proposal]) -> Proposal:
     elif proposal.box.area < _SMALLEST_FLOAT**2 or proposal.box.height < _NEAR:
         label = Label.TEXT.value if proposal.lines else NO_BOX
     return replace(proposal, label=label, score=proposal.score * _UNCAPTIONED_DOUBT)
+
+
+def _is_framed_prose(proposal: Proposal) -> bool:
+    """As in a box of key points: one column of long lines, with no rule between them."""
+    lines = [line for line in proposal.lines if len(line.text) > 2]  # without the bullets
+    is_one_column = len({round(line.baseline) for line in lines}) == len(lines)
+    is_wordy = 2 * sum(len(line.word_boxes) >= _PROSE_WORDS for line in lines) > len(lines)
+    rules = sum(graphic.horizontal_rules for graphic in proposal.graphics)
+    return is_one_column and is_wordy and rules <= _FRAME_RULES and not proposal.opening.startswith(_LISTING_WORDS)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from paperparts.parsing.metadata.publication.embedded import Embedded
-from paperparts.parsing.metadata.publication.imprint import Imprint, Passage, squeezed
+from paperparts.parsing.metadata.publication.imprint import Imprint, ImprintText, squeezed
 
 # A line may break after any of its signs. After a full stop, only more of a DOI goes on in lower case with a digit.
 DOI = re.compile(
@@ -50,7 +50,7 @@ def own_doi(imprint: Imprint, embedded: Embedded) -> str | None:
     return None
 
 
-def _weight(passage: Passage, start: int) -> int:
+def _weight(passage: ImprintText, start: int) -> int:
     """Of the DOI at `start`."""
     lead = passage.text[:start]
     if passage.kind == "head":

@@ -33,7 +33,7 @@ Kind = Literal["head", "how_to_cite", "note"]  # a running head or foot; advice 
 
 
 @dataclass(frozen=True)
-class Passage:
+class ImprintText:
     kind: Kind
     text: str
     page: int
@@ -47,7 +47,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Imprint:
-    passages: list[Passage]
+    passages: list[ImprintText]
     links: list[str]  # the addresses on the title page
     title: str
     authors: str
@@ -81,7 +81,7 @@ def read_imprint(content: PaperContent, blocks: list[Block]) -> Imprint:
     later_pages = {max(title_pages) + 1, *range(content.page_count - _END_PAGES, content.page_count)} - title_pages
     passages += _later_advice([block for block in text_blocks if block.regions[0].page in later_pages])
     kept = [
-        Passage(each.kind, _tidied(each.text), each.page)
+        ImprintText(each.kind, _tidied(each.text), each.page)
         for each in passages[:_MOST_PASSAGES]
         if each.text.strip() and not _NOT_OF_THE_PAPER.search(each.text, 0, _LONGEST_LINE)
     ]
@@ -95,32 +95,35 @@ def _tidied(text: str) -> str:
     return text.replace(" I ", GAP) if text.count(" I ") > 1 else text  # a capital I may serve as a bar
 
 
-def _on_title_page(block: Block, title: str) -> list[Passage]:
+def _on_title_page(block: Block, title: str) -> list[ImprintText]:
     text, page = block.text[:_LONGEST_PASSAGE], block.regions[0].page
     is_prose = block.role not in _SMALL_PRINT and len(text) > _LONGEST_LINE
     if advice := _HOW_TO_CITE.search(text, 0, _LONGEST_LABEL if is_prose else len(text)):
-        return [Passage("how_to_cite", text[advice.start() :], page), Passage("note", text[: advice.start()], page)]
+        return [
+            ImprintText("how_to_cite", text[advice.start() :], page),
+            ImprintText("note", text[: advice.start()], page),
+        ]
     if is_prose and not _NOTICE.match(text):
         return []
     cites_itself = block.role in _SMALL_PRINT and after_title(text, title) and not _ANOTHER_VERSION.search(text)
     if cites_itself:
-        return [Passage("how_to_cite", text, page)]
+        return [ImprintText("how_to_cite", text, page)]
     # A source line may stand among the authors, whose block keeps its lines.
-    return [Passage("note", part, page) for part in text.split("\n") if any(map(str.isdigit, part))]
+    return [ImprintText("note", part, page) for part in text.split("\n") if any(map(str.isdigit, part))]
 
 
-def _later_advice(blocks: list[Block]) -> list[Passage]:
+def _later_advice(blocks: list[Block]) -> list[ImprintText]:
     """With the line above it, where that is a DOI."""
     passages = []
     for place, block in enumerate(blocks):
         if _HOW_TO_CITE.search(block.text, 0, _LONGEST_LABEL):
-            passages.append(Passage("how_to_cite", block.text, block.regions[0].page))
+            passages.append(ImprintText("how_to_cite", block.text, block.regions[0].page))
             if place and blocks[place - 1].text.lower().startswith("doi"):
-                passages.append(Passage("note", blocks[place - 1].text, block.regions[0].page))
+                passages.append(ImprintText("note", blocks[place - 1].text, block.regions[0].page))
     return passages
 
 
-def _running_heads(blocks: list[Block]) -> list[Passage]:
+def _running_heads(blocks: list[Block]) -> list[ImprintText]:
     """Each row of furniture, from the top of each page."""
     furniture = [block for block in blocks if block.role == "furniture" and block.regions[0].page < _HEAD_PAGES]
     rows: list[list[Block]] = []
@@ -131,7 +134,7 @@ def _running_heads(blocks: list[Block]) -> list[Passage]:
             rows.append([block])
     for row in rows:
         row.sort(key=lambda block: block.regions[0].box.x0)
-    return [Passage("head", GAP.join(block.text for block in row), row[0].regions[0].page) for row in rows]
+    return [ImprintText("head", GAP.join(block.text for block in row), row[0].regions[0].page) for row in rows]
 
 
 def _share_a_row(one: Block, other: Block) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 
 from paperparts.parsing.metadata.publication.doi import DOI
 from paperparts.parsing.metadata.publication.embedded import Embedded
-from paperparts.parsing.metadata.publication.imprint import Imprint, Passage, after_title
+from paperparts.parsing.metadata.publication.imprint import Imprint, ImprintText, after_title
 
 YEAR = r"(?:1[89]|20)\d\d"
 MONTH = r"\b(?i:(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sept?|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|ember|ober)?)\b\.?"
@@ -70,7 +70,7 @@ class Locator:
 
 @dataclass(frozen=True)
 class SourceLine:
-    passage: Passage
+    passage: ImprintText
     text: str  # without the title and what comes before it, nor addresses
     start: int  # of the locator in `text`; the venue stands before it
     locator: Locator
@@ -99,7 +99,7 @@ def own_locator(lines: list[SourceLine], embedded: Embedded) -> Locator:
     return whole
 
 
-def _own_part(passage: Passage, title: str, doi: str | None) -> str | None:
+def _own_part(passage: ImprintText, title: str, doi: str | None) -> str | None:
     """None for a note that may be about another work."""
     text = passage.text
     if passage.kind == "note":

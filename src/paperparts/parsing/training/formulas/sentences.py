@@ -48,8 +48,9 @@ def sentences_in(source: Path) -> Iterator[str]:
     for name, xml in article_files(source):
         with suppress(InputError):
             yield from _of_article(parse_article(name, xml))
-    for path in sorted(source.rglob("*.tex")) if source.is_dir() else []:
-        yield from _of_tex(path.read_text(errors="replace"))
+    if source.is_dir():
+        for path in sorted(source.rglob("*.tex")):
+            yield from _of_tex(path.read_text(errors="replace"))
 
 
 def is_formula(latex: str) -> bool:

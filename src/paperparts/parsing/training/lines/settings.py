@@ -7,10 +7,11 @@ from paperparts.core.errors import InputError
 
 @dataclass(frozen=True, kw_only=True)
 class LineSettings:
-    """The defaults are those of the shipped weights.
+    """The shipped weights were trained with the defaults, and then with the preset "fine-tune".
 
     Attributes:
         data: COCO files whose images name a `pdf` and a `page`. Without any, papers are generated.
+        start_from: The folder of an earlier run with the same classes, width and layers, to go on from its weights.
         papers: How many papers to generate if there is no `data`; four in five are trained on.
         seed: For the generated papers, the first weights and the batches.
         steps: Of the optimizer.
@@ -26,6 +27,7 @@ class LineSettings:
     """
 
     data: tuple[str, ...] = ()
+    start_from: str | None = None
     papers: int = 4000
     seed: int = 0
     steps: int = 24000
@@ -47,8 +49,10 @@ class LineSettings:
             raise InputError("dropout must be from 0 to under 1, and weight_decay and seed 0 or more")
 
 
+PATHS = ("data", "start_from")
 PRESETS = {
     "default": LineSettings(),
+    "fine-tune": LineSettings(steps=8000, learning_rate=1e-3),
     "scans": LineSettings(papers=1000, steps=8000, scans=True),
     "quick": LineSettings(papers=150, steps=600, width=64, layers=4),
 }

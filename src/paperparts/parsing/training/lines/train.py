@@ -20,6 +20,7 @@ from paperparts.formats.coco import read_labelled_papers
 from paperparts.generator.dataset import synthesize
 from paperparts.generator.settings import SynthSettings
 from paperparts.parsing.layout.lines.features import POSITION_COLUMNS, TEXT_COLUMNS
+from paperparts.parsing.layout.lines.model import LineModel
 from paperparts.parsing.layout.lines.neighbours import LINKED_SIDES
 from paperparts.parsing.layout.lines.proposals import LISTING, NO_BOX
 from paperparts.parsing.training.lines.examples import UNKNOWN, Example, examples_of
@@ -28,7 +29,7 @@ from paperparts.parsing.training.lines.settings import LineSettings
 from paperparts.runs.jobs import Failure, Progress, no_progress
 from paperparts.runs.pool import run_jobs
 from paperparts.training.loop import Learner, Schedule, accelerator_here, fit
-from paperparts.training.settings import claim
+from paperparts.training.settings import CHECKPOINT, claim
 
 _FRONT_PAGE_WEIGHT = 2.0  # they hold most of the rare classes
 _LABEL_SMOOTHING = 0.02
@@ -69,6 +70,8 @@ def train_on(
     shown[TEXT_COLUMNS], shown[POSITION_COLUMNS] = float(settings.text), float(settings.position)
     torch.manual_seed(settings.seed)
     network = LineNetwork(shown, len(classes), settings.width, settings.layers)
+    if settings.start_from and not (out / CHECKPOINT).exists():
+        _start_from(Path(settings.start_from), network, classes)
     optimizer = torch.optim.AdamW(
         network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
     )
@@ -78,6 +81,18 @@ def train_on(
     if accelerator_here().is_main_process:
         export(network, classes, out / "lines.onnx")
     return out / "lines.onnx"
+
+
+def _start_from(run: Path, network: LineNetwork, classes: list[str]) -> None:
+    if not (run / CHECKPOINT).is_file():
+        raise InputError(f"cannot start from {run}: give the folder that `train lines` wrote")
+    if (labels := LineModel(run / "lines.onnx").labels) != classes[1:-1]:
+        raise InputError(f"cannot start from {run}: its classes are {', '.join(labels)}, and the data's are others")
+    state = torch.load(run / CHECKPOINT, map_location="cpu", weights_only=True)["states"][0]
+    try:
+        network.load_state_dict(state | {"shown": network.shown})
+    except RuntimeError as error:
+        raise InputError(f"cannot start from {run}: its width or its layers differ") from error
 
 
 def read_examples(
