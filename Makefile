@@ -6,7 +6,7 @@ TEX_PACKAGES := lmodern texlive-fonts-recommended texlive-latex-extra texlive-la
 TEX_FILES := lmodern.sty ptmr8t.tfm lineno.sty booktabs.sty epsf.sty IEEEtran.cls algorithm2e.sty
 LOCK := requirements-dev.txt
 
-.PHONY: demo formulas glyphs hooks lock references roles schema tables test tex tokenizers weights wheel words
+.PHONY: demo formulas glyphs hooks lock papers references roles schema tables test tex tokenizers weights wheel words
 
 demo: .venv/default
 	$(BIN)/paperparts parse examples/paper.pdf --out out
@@ -39,9 +39,18 @@ schema: .venv/default
 	$(BIN)/python -c "import json, msgspec, paperparts; \
 	print(json.dumps(msgspec.json.schema(paperparts.Document), indent=1))" > docs/document.schema.json
 
-weights: .venv/dev tex
+# ARTICLES is a tar file or a folder of JATS XML.
+SYNTH := $(BIN)/paperparts synth --no-images
+papers: .venv/dev tex
+	$(SYNTH) --articles $(ARTICLES) --excerpt --papers 1500 --seed 1 --out build/excerpts
+	$(SYNTH) --excerpt --papers 300 --seed 2 --out build/grammar
+	$(SYNTH) --articles $(ARTICLES) --papers 80 --seed 3 --out build/whole
+
+weights: papers
 	$(BIN)/paperparts train lines --out build/lines
-	cp build/lines/lines.onnx src/paperparts/parsing/layout/lines/lines.onnx
+	$(BIN)/paperparts train lines --preset fine-tune --start-from build/lines --data build/lines/synth/test.json \
+		--data build/excerpts/train.json --data build/whole/train.json --data build/grammar/train.json --out build/tuned
+	cp build/tuned/lines.onnx src/paperparts/parsing/layout/lines/lines.onnx
 	$(BIN)/paperparts train lines --preset scans --out build/scans
 	cp build/scans/lines.onnx src/paperparts/parsing/layout/lines/scans.onnx
 
@@ -50,16 +59,11 @@ glyphs: .venv/dev tex
 	$(BIN)/paperparts train glyphs --out build/glyphs
 	cp build/glyphs/glyphs.onnx src/paperparts/reading/shapes/glyphs.onnx
 
-# ARTICLES is a tar file or a folder of JATS XML.
 tables: .venv/dev
 	$(BIN)/paperparts train tables $(ARTICLES) --out build/tables
 	cp build/tables/tables.onnx src/paperparts/parsing/tables/tables.onnx
 
-SYNTH := $(BIN)/paperparts synth --no-images
-roles: .venv/dev tex
-	$(SYNTH) --articles $(ARTICLES) --excerpt --papers 1500 --seed 1 --out build/excerpts
-	$(SYNTH) --excerpt --papers 300 --seed 2 --out build/grammar
-	$(SYNTH) --articles $(ARTICLES) --papers 80 --seed 3 --out build/whole
+roles: papers
 	$(BIN)/paperparts train roles --data build/excerpts --data build/whole --data build/grammar --out build/roles
 	cp build/roles/roles.onnx src/paperparts/parsing/roles/roles.onnx
 

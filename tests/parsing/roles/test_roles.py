@@ -168,3 +168,14 @@ def test_addresses_at_the_end_are_affiliations():
     ]
     document = document_of([*FRONT[:2], *FRONT[3:], *sections(("Introduction", 12, "B"))], end, learned_roles=True)
     assert document.metadata.affiliations == ["Bay Institute, Oslo, Norway"]
+
+
+def test_a_summary_for_lay_readers_is_not_the_abstract():
+    lay = (
+        "Text",
+        rows(
+            72, 200, "Plain Language Summary Ice melts sooner when there is little snow on it, and", *PROSE[1:], size=9
+        ),
+    )
+    document = document_of([*FRONT[:4], lay, *sections(("1 Introduction", 12, "B"))], learned_roles=True)
+    assert document.abstract.startswith("We study") and "Plain Language" not in document.abstract

@@ -127,6 +127,8 @@ def test_a_listing_keeps_its_lines_and_indents():
         ("TABLE IV", ("table", "IV")),
         ("Extended Data Fig. 1 | A", ("figure", "Extended Data 1")),
         ("S2 Table. A", ("table", "S2")),
+        ("Graph 2 Growth", ("figure", "2")),
+        ("Graph G is planar", None),
         ("Table Characteristics", None),
         ("Figures show", None),
     ],

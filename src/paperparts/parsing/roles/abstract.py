@@ -1,6 +1,7 @@
 """The abstract is one run of the running text. Find the run that agrees best with the model."""
 
 import re
+from itertools import takewhile
 
 import numpy as np
 
@@ -15,6 +16,7 @@ ABSTRACT = re.compile(
     r"(summary|resum[eo]n?|résumé|zusammenfassung|анотація|概要|要旨|요 ?약|초 ?록|الملخص|چکیده)\b)"
     r"(?-i:(?! [a-z]+ ))[\]】]?[\s.:：—–-]*"
 )
+_FOR_LAY_READERS = re.compile(r"(?i)(plain[ -](language|english)|lay|non-?technical|author) (summary|abstract)")
 _RUNNING: tuple[Role, ...] = ("abstract", "paragraph", "heading")
 _FRONT_PAGES = 6  # cover sheets and a long list of authors may come first
 _SHORTEST = 300  # characters of a run that the model doubts
@@ -35,6 +37,7 @@ def with_one_abstract(segments: list[Segment], roles: list[Role], chances: Float
         front = [
             at for at in places[heading + 1 :] if roles[at] in _RUNNING or (at == heading + 1 and roles[at] == "notice")
         ]
+    front = list(takewhile(lambda at: not _FOR_LAY_READERS.match(segments[at].rows[0].text), front))
     own, others = (
         chances[front][:, [ROLES.index(role) for role in each]].sum(axis=1) for each in (_RUNNING[:1], _RUNNING[1:])
     )

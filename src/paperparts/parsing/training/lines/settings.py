@@ -52,7 +52,7 @@ class LineSettings:
 PATHS = ("data", "start_from")
 PRESETS = {
     "default": LineSettings(),
-    "fine-tune": LineSettings(steps=8000, learning_rate=1e-3),
+    "fine-tune": LineSettings(steps=4000, learning_rate=1e-3),
     "scans": LineSettings(papers=1000, steps=8000, scans=True),
     "quick": LineSettings(papers=150, steps=600, width=64, layers=4),
 }
