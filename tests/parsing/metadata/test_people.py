@@ -153,3 +153,8 @@ def test_a_closing_paragraph_for_each_author_has_their_address():
     )
     assert document.metadata.affiliations == ["Hill College, Lima, Peru", "Bay Institute, Oslo, Norway"]
     assert [each.affiliations for each in document.metadata.people] == [[1], [0]]
+
+
+@pytest.mark.parametrize(("words", "title"), [("Thin Ice", "Thin Ice"), ("Beyond A", "Beyond A*")])
+def test_a_title_loses_the_mark_of_its_note(words, title):
+    assert document_of([("Title", marked(72, 60, words, "*", size=18))]).title == title

@@ -21,7 +21,7 @@ _LONGEST_LEAD, _LEAD_ROWS = 32, 4  # words, and the rows that they may take
 _LABEL = re.compile(rf"[A-Z][\w -]{{2,28}}:|[©{NOTE_SYMBOLS}]")
 _THEOREM = re.compile(
     r"(?i)proof\b|(theorem|lemma|proposition|corollary|definition|remark|assumption|example|claim|conjecture|fact|"
-    r"observation|problem|hypothesis) ?([A-Z]?\.?\d|[.:(])"
+    r"case|observation|problem|hypothesis) ?([A-Z]?\.?\d|[.:(])"
 )
 _LEAD_ENDS = (".", ":", "?", "—", "–")
 

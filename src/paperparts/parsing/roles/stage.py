@@ -23,6 +23,7 @@ _TRUST = 3  # how much more the layout's class weighs than the other _BODY_ROLES
 _CUT_ROLES = ("affiliation", "keywords", "notice")  # the layout has several of these in one box
 _SAME_SIZE = 0.15  # share; a row of small capitals is smaller
 _BODY_ROLES = ("heading", "paragraph", "list_item", "footnote")
+_TWO_LETTERS = re.compile(r"[^\W\d_].{0,3}[^\W\d_]|\d\.\d")
 _ADDRESSES = re.compile(r"(?i)authors?['’]? (details|(and )?affiliations?)|affiliations")
 _ROWS_APART = 1.5  # ems between two rows of one heading, at most
 
@@ -67,7 +68,7 @@ def _roles(segments: list[Segment], chances: Chances) -> list[Role]:
     is_other = np.array([each.draft.role for each in segments])[:, None] != np.array(ROLES)
     weights[(pages > 0)[:, None] & is_other & np.isin(ROLES, _BODY_ROLES)] /= _TRUST
     weights[(pages >= _FRONT_PAGES)[:, None] & np.isin(ROLES, list(_FRONT_ROLES))] = 0
-    weights[[not any(map(str.isalnum, each.draft.opening)) for each in segments], ROLES.index("heading")] = 0
+    weights[[not _has_words(each) for each in segments], ROLES.index("heading")] = 0
     votes = np.add.reduceat(weights, np.flatnonzero(starts))
     votes /= votes.sum(axis=1, keepdims=True) + 1e-9
     roles = [ROLES[best] for best in votes.argmax(axis=1).tolist()]
@@ -79,6 +80,12 @@ def _roles(segments: list[Segment], chances: Chances) -> list[Role]:
         if role not in roles and pages[0] == 0 and own.max() > least and not is_only_title:
             roles[own.argmax()] = role
     return [roles[at] for at in (np.cumsum(starts) - 1).tolist()]
+
+
+def _has_words(segment: Segment) -> bool:
+    """An ornament or a lone symbol is no heading. A section's number may have a row of its own."""
+    rows = segment.rows if segment.is_lead else segment.draft.rows
+    return any(_TWO_LETTERS.search(row.text) for row in rows)
 
 
 def _is_mid_sentence(before: Segment, segment: Segment) -> bool:

@@ -12,7 +12,8 @@ from paperparts.parsing.drafts import DraftBlock, Row, rows_of
 from paperparts.parsing.layout.stage import Layout
 from paperparts.parsing.structure.continuations import join_continuations
 
-_GRID_GAP = 1.2  # ems between two authors who stand side by side
+_GRID_GAP = 0.6  # ems between two authors who stand side by side
+_MARK_GAP = 2.4  # ems before a mark, where an icon may stand
 _MARK_SIZE, _MARK_LENGTH = 0.85, 8  # share of its row's size; characters
 _RAISED = bytes(style | Style.SUPERSCRIPT for style in range(256))
 
@@ -57,7 +58,7 @@ def _side_by_side(row: Row) -> list[Row]:
         for at, (left, right) in enumerate(pairwise(lines), 1)
         if right.box.x0 - left.box.x1 > _GRID_GAP * row.size
         and not (at == 1 and len(left.text) <= 2)
-        and not (marks[at] and right.box.x0 - left.box.x1 < 2 * _GRID_GAP * row.size)
+        and not (marks[at] and right.box.x0 - left.box.x1 < _MARK_GAP * row.size)
     ]
     parts = (lines[start:end] for start, end in pairwise([0, *starts, len(lines)]))
     return [Row(part, Box.around(line.box for line in part), row.page, row.column) for part in parts]

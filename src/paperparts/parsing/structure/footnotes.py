@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from paperparts.core.document import Block, Span, SpanStyle
+from paperparts.core.document import Block, Span
 from paperparts.core.markers import NOTE_SYMBOLS
 from paperparts.core.raised import levelled
 
@@ -24,11 +24,11 @@ def link_footnotes(blocks: list[Block]) -> list[Block]:
     return [_linked(block, waiting) if block.role in _MARKED_ROLES else block for block in blocks]
 
 
-def without_marks(block: Block, *also: SpanStyle) -> str:
-    """Its text without the marks of footnotes, what is struck out, and the spans of these styles."""
+def without_marks(block: Block) -> str:
+    """Its text without the marks of footnotes and what is struck out."""
     characters = list(block.text)
     for span in block.spans:
-        if span.style in ("note", "struck", *also):
+        if span.style in ("note", "struck"):
             characters[span.start : span.end] = [""] * (span.end - span.start)
     return re.sub("  +", " ", "".join(characters)).strip()
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from paperparts.core.document import Block
-from paperparts.core.page import Pages
+from paperparts.core.markers import NOTE_SYMBOLS
+from paperparts.core.page import PICTURE, Pages
 from paperparts.core.record import Metadata
 from paperparts.parsing.drafts import DraftBlock
 from paperparts.parsing.metadata.keywords import read_keywords
@@ -29,8 +30,16 @@ def front_matter(drafts: list[DraftBlock], blocks: list[Block], pages: Pages, pu
     people, affiliations = read_people(names, block_of, pages)
     metadata = replace(publication, people=people, affiliations=affiliations, keywords=read_keywords(block_of))
     titles = _on_one_page([draft for draft in drafts if draft.role == "title"])
-    title = without_marks(block_of[max(titles, key=_prominence)], "picture") if titles else None
+    title = _title(block_of[max(titles, key=_prominence)]) if titles else None
     return FrontMatter(title, [name.text for name in names], _abstract(blocks), metadata)
+
+
+def _title(block: Block) -> str:
+    """A raised symbol at its end calls a note, even if that was not found, unless it follows one letter: A*."""
+    ends_raised = any(span.style == "superscript" and span.end == len(block.text) for span in block.spans)
+    text = " ".join(without_marks(block).replace(PICTURE, "").split())
+    words = text.rstrip(NOTE_SYMBOLS + " ")
+    return words if ends_raised and len(words.rpartition(" ")[2]) > 1 else text
 
 
 def _on_one_page(drafts: list[DraftBlock]) -> list[DraftBlock]:
