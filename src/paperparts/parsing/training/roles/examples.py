@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from paperparts.core.arrays import Floats, Ints
 from paperparts.core.document import Block
@@ -24,6 +25,7 @@ from paperparts.parsing.training.roles.settings import RoleSettings
 from paperparts.reading.inputs import open_paper, read_pages
 
 UNKNOWN = -100  # torch's losses pass over it
+_CUT_FROM_THE_FILE = 0.75  # the chance that lost first pages are not merely left out
 _READINGS_PER_LAYOUT = 3  # finding it costs as much as ten of them
 
 
@@ -45,17 +47,19 @@ def examples_of(settings: RoleSettings, truth: Path) -> list[Example]:
                 pages = {page.number: page for page in (augment(clean, {}, dice) if reading else clean)}
                 found = find_layout(paper, list(pages.values()), load_model())
                 layout = {number: ordered(pages[number], each) for number, each in found.items()}
-            examples += _example(pages, with_faults(layout, dice) if reading else layout, blocks)
+            faulty = with_faults(layout, dice) if reading else layout
+            examples += _example(pages, faulty, blocks, min(faulty) * (dice.random() < _CUT_FROM_THE_FILE))
     return examples
 
 
-def _example(pages: Pages, layout: Layout, blocks: list[Block]) -> list[Example]:
-    pages = {number: pages[number] for number in layout}
-    drafts = draft_blocks(pages, layout)
+def _example(pages: Pages, layout: Layout, blocks: list[Block], cut: int) -> list[Example]:
+    """The file has lost its first `cut` pages."""
+    pages = {number - cut: replace(pages[number], number=number - cut) for number in layout}
+    drafts = draft_blocks(pages, {number - cut: each for number, each in layout.items()})
     segments = segments_of(drafts)
     if not segments:
         return []
-    first, most, last = _owners(segments, pages, blocks).T
+    first, most, last = _owners(segments, pages, blocks, cut).T
     # Text that is no block's is a banner or the like.
     names = [blocks[at].role if at >= 0 else "notice" for at in most.tolist()]
     roles = np.array(
@@ -72,11 +76,13 @@ def _example(pages: Pages, layout: Layout, blocks: list[Block]) -> list[Example]
     return [Example(features_of(segments, drafts, pages), roles, starts, np.array(levels))]
 
 
-def _owners(segments: list[Segment], pages: Pages, blocks: list[Block]) -> Ints:
+def _owners(segments: list[Segment], pages: Pages, blocks: list[Block], cut: int) -> Ints:
     """(segments, 3): the true block of its first word, of most of its words and of its last; -1 if it has none."""
     owners = np.full((len(segments), 3), -1)
     for number, page in pages.items():
-        words = [(at, word.box) for at, block in enumerate(blocks) for word in block.words or () if word.page == number]
+        words = [
+            (at, word.box) for at, block in enumerate(blocks) for word in block.words or () if word.page == number + cut
+        ]
         own = [at for at, segment in enumerate(segments) if segment.draft.page == number]
         lines = [(at, page.to_displayed(line.box)) for at in own for row in segments[at].rows for line in row.lines]
         line, word = points_within(_boxes(lines), centres(_boxes(words)))

@@ -19,7 +19,7 @@ _MISTAKEN_FOR: dict[str, tuple[Label, ...]] = {
 # Chances for a detection on the first page, and on a later one.
 _RELABELLED, _JOINED, _CUT = (0.15, 0.03), (0.15, 0.03), (0.08, 0.02)
 _LOST = (0, 0, 0, 0, 0.1, 0.1, 0.4, 0.7)  # shares of the detections
-_FIRST_PAGE_ONLY, _NO_FIRST_PAGE = 0.15, 0.04
+_ONE_PAGE, _NO_FIRST_PAGE, _ANONYMOUS = 0.2, 0.13, 0.1  # chances for a paper
 _NEAR = 25  # points
 _HEADING_LINES = 3
 
@@ -27,14 +27,16 @@ _HEADING_LINES = 3
 def with_faults(layout: Layout, dice: random.Random) -> Layout:
     """Some papers also lose pages or most of their text, as abstracts, extracts and drafts do."""
     numbers, lost = list(layout), dice.choice(_LOST)
-    if dice.random() < _FIRST_PAGE_ONLY:
+    if dice.random() < _NO_FIRST_PAGE:
+        numbers = numbers[dice.randint(1, 2) :] or numbers
+    if dice.random() < _ONE_PAGE:
         numbers = numbers[:1]
-    elif dice.random() < _NO_FIRST_PAGE:
-        numbers = numbers[1:] or numbers
-    return {
-        number: _with_faults([each for each in layout[number] if dice.random() >= lost], number, dice)
-        for number in numbers
-    }
+    is_anonymous = dice.random() < _ANONYMOUS
+
+    def is_kept(detection: Detection) -> bool:
+        return dice.random() >= lost and not (is_anonymous and detection.label == Label.AUTHOR)
+
+    return {number: _with_faults(list(filter(is_kept, layout[number])), number, dice) for number in numbers}
 
 
 def _with_faults(detections: list[Detection], page: int, dice: random.Random) -> list[Detection]:
