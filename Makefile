@@ -67,7 +67,7 @@ roles: papers
 	$(BIN)/paperparts train roles --data build/excerpts --data build/whole --data build/grammar --out build/roles
 	cp build/roles/roles.onnx src/paperparts/parsing/roles/roles.onnx
 
-# SOURCES is a folder with .tex files. It needs texlive-fonts-extra too.
+# SOURCES is a folder with .tex files. docs/mathematics.md names the fonts that it needs.
 formulas: .venv/dev tex
 	$(BIN)/paperparts train formulas $(ARTICLES) $(SOURCES) --out build/formulas
 	cp build/formulas/formulas.onnx src/paperparts/parsing/formulas/formulas.onnx

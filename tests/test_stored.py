@@ -36,7 +36,9 @@ def holds(new, old):
 @pytest.mark.parametrize("name", ["document.json", "document-2.json"])
 def test_a_document_opens_whole(name):
     document = paperparts.load(STORED / name)
-    assert holds(json.loads(to_json(document)), json.loads((STORED / name).read_bytes()))
+    assert holds(json.loads(to_json(document)), json.loads((STORED / name).read_bytes()) | {"format_version": 2})
+    assert [page.number for page in document.pages] == list(range(document.page_count))
+    jsonschema.validate(json.loads(to_json(document)), msgspec.json.schema(paperparts.Document))
     assert document.title in paperparts.to_markdown(document)
 
 

@@ -19,7 +19,7 @@ def test_the_default_outputs(example, example_document, tmp_path):
     stored = paperparts.load(tmp_path / "paper")
     markdown = (tmp_path / "paper/document.md").read_text(encoding="utf-8")
     assert [block.text for block in stored.blocks] == [block.text for block in example_document.blocks]
-    assert markdown.startswith(f"# {stored.title}\n")
+    assert markdown.partition("\n---\n\n")[2].startswith(f"# {stored.title}\n")
     for figure in stored.figures:
         assert (tmp_path / "paper" / figure.image).is_file()
         assert f"]({figure.image})" in markdown
