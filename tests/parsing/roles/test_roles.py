@@ -179,3 +179,12 @@ def test_a_summary_for_lay_readers_is_not_the_abstract():
     )
     document = document_of([*FRONT[:4], lay, *sections(("1 Introduction", 12, "B"))], learned_roles=True)
     assert document.abstract.startswith("We study") and "Plain Language" not in document.abstract
+
+
+@pytest.mark.parametrize("front", [[], FRONT[:1]], ids=["bare", "under a title"])
+@pytest.mark.parametrize(
+    "prose", [PROSE, ["Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod."] * 3]
+)
+def test_prose_that_is_no_paper_stays_prose(front, prose):
+    document = document_of([*front, *(("Text", rows(72, y, *prose)) for y in (140, 200, 260))], learned_roles=True)
+    assert [block.role for block in document.blocks] == ["title"] * len(front) + ["paragraph"] * 3

@@ -108,13 +108,19 @@ def marks_in(text: str) -> list[str]:
 
 def _with_next_row(pieces: list[_Piece], row: list[_Piece]) -> list[_Piece]:
     """A name is broken over two rows where one of its halves could not stand alone."""
-    if pieces and row and pieces[-1].ends_row and not pieces[-1].is_mark and not row[0].is_mark:
+    if (
+        pieces
+        and row
+        and pieces[-1].ends_row
+        and pieces[-1].draft is row[0].draft
+        and not (pieces[-1].is_mark or row[0].is_mark)
+    ):
         start, rest = pieces[-1].text, row[0].text
         is_half = not _is_name(start) or not _is_name(rest) or start.endswith("-") or start.split()[-1] in _PARTICLES
         if (
             (is_half or _INITIALS.fullmatch(start.split()[-1]))
             and not _DEGREE.fullmatch(start)
-            and _could_be_word(rest)
+            and _could_be_word(start + rest)
         ):
             row[0].text = start + " " * (not start.endswith("-")) + rest
             pieces.pop()

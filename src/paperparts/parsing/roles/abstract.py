@@ -16,6 +16,7 @@ ABSTRACT = re.compile(
     r"(summary|resum[eo]n?|résumé|zusammenfassung|анотація|概要|要旨|요 ?약|초 ?록|الملخص|چکیده)\b)"
     r"(?-i:(?! [a-z]+ ))[\]】]?[\s.:：—–-]*"
 )
+INTRODUCTION = re.compile(r"(?i)([1I]\.? ?\|? ?)?(introduction|background)\.?")
 _FOR_LAY_READERS = re.compile(r"(?i)(plain[ -](language|english)|lay|non-?technical|author) (summary|abstract)")
 _RUNNING: tuple[Role, ...] = ("abstract", "paragraph", "heading")
 _FRONT_PAGES = 6  # cover sheets and a long list of authors may come first
@@ -37,7 +38,13 @@ def with_one_abstract(segments: list[Segment], roles: list[Role], chances: Float
         front = [
             at for at in places[heading + 1 :] if roles[at] in _RUNNING or (at == heading + 1 and roles[at] == "notice")
         ]
-    front = list(takewhile(lambda at: not _FOR_LAY_READERS.match(segments[at].rows[0].text), front))
+    front = list(takewhile(lambda at: not _is_past_it(segments[at], roles[at], heading is not None), front))
+    if (
+        heading is None
+        and "authors" not in roles
+        and not any(ABSTRACT.match(segments[at].rows[0].text) for at in front)
+    ):
+        front = []  # prose with neither names above it nor a label
     own, others = (
         chances[front][:, [ROLES.index(role) for role in each]].sum(axis=1) for each in (_RUNNING[:1], _RUNNING[1:])
     )
@@ -70,6 +77,11 @@ def with_one_abstract(segments: list[Segment], roles: list[Role], chances: Float
 def _is_its_heading(segment: Segment, role: Role) -> bool:
     label = ABSTRACT.fullmatch(segment.rows[0].text) if "heading" in (role, segment.draft.role) else None
     return label is not None and (bool(label["abstract"]) or segment.draft.page == 0)
+
+
+def _is_past_it(segment: Segment, role: Role, is_headed: bool) -> bool:
+    text = segment.rows[0].text
+    return bool(_FOR_LAY_READERS.match(text) or (role == "heading" and not is_headed and INTRODUCTION.fullmatch(text)))
 
 
 def _best_start(odds: Floats) -> int:

@@ -16,6 +16,7 @@ EMPHASIS = Style.BOLD | Style.ITALIC | Style.COLOURED
 SECTION_NUMBER = re.compile(r"(?:Appendix )?(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.?\s")
 
 _OTHER_SIZE = 0.06  # share of a font's size
+_SAME_SIZE = 0.15  # share, within one block; a row of small capitals is smaller
 _ROOM = 1.0  # ems beyond the next row's first word, which show that a row was ended on purpose
 _LONGEST_LEAD, _LEAD_ROWS = 32, 4  # words, and the rows that they may take
 _LABEL = re.compile(rf"[A-Z][\w -]{{2,28}}:|[©{NOTE_SYMBOLS}]")
@@ -115,3 +116,7 @@ def _is_initial(word: str) -> bool:
 
 def _mostly(flags: list[bool]) -> bool:
     return 2 * sum(flags) > len(flags)
+
+
+def are_alike(before: Segment, segment: Segment) -> bool:
+    return abs(before.rows[-1].size / segment.rows[0].size - 1) < _SAME_SIZE

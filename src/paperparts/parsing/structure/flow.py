@@ -76,9 +76,11 @@ def _goes_on(before: DraftBlock, after: DraftBlock, interrupted: bool, indents: 
         return moved and after.role == before.role
     if (before.role, after.role) not in _PROSE_PAIRS:
         return False
-    if not moved:
-        return _breaks_off(before) and start.box.y0 - end.box.y1 < _ROW_GAP * start.size and start.indent < _INDENT
     unfinished = _SENTENCE_END.search(end.text) is None
+    if not moved:
+        is_next_row = start.box.y0 - end.box.y1 < _ROW_GAP * start.size and start.indent < _INDENT
+        runs_on = unfinished and start.text[0].islower() and before.role == after.role and len(before.rows) > 1
+        return is_next_row and (runs_on or _breaks_off(before))
     if start.text[0].islower():
         return unfinished or end.shortfall < _FULL
     starts_bold = start.starts_with(Style.BOLD) and not end.is_mostly(Style.BOLD)

@@ -1,10 +1,11 @@
 """The title, the authors, the abstract and the keywords, from the blocks that have those roles."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from paperparts.core.document import Block
+from paperparts.core.document import Block, Role
 from paperparts.core.markers import NOTE_SYMBOLS
 from paperparts.core.page import PICTURE, Pages
 from paperparts.core.record import Metadata
@@ -25,11 +26,10 @@ class FrontMatter(NamedTuple):
 
 def front_matter(drafts: list[DraftBlock], blocks: list[Block], pages: Pages, publication: Metadata) -> FrontMatter:
     block_of = dict(zip(drafts, blocks, strict=True))
-    authors = _on_one_page([draft for draft in drafts if draft.role == "authors"])
+    authors, titles = _on_its_first_page(drafts, "authors"), _on_its_first_page(drafts, "title")
     names = read_names(authors)
     people, affiliations = read_people(names, block_of, pages)
     metadata = replace(publication, people=people, affiliations=affiliations, keywords=read_keywords(block_of))
-    titles = _on_one_page([draft for draft in drafts if draft.role == "title"])
     title = _title(block_of[max(titles, key=_prominence)]) if titles else None
     return FrontMatter(title, [name.text for name in names], _abstract(blocks), metadata)
 
@@ -42,10 +42,15 @@ def _title(block: Block) -> str:
     return words if ends_raised and len(words.rpartition(" ")[2]) > 1 else text
 
 
-def _on_one_page(drafts: list[DraftBlock]) -> list[DraftBlock]:
-    """A cover sheet repeats them. The model is surest of the paper's own."""
-    surest = max(drafts, key=lambda draft: round(draft.confidence or 0, 1), default=None)
-    return [draft for draft in drafts if surest and draft.page == surest.page]
+def _on_its_first_page(drafts: list[DraftBlock], role: Role) -> list[DraftBlock]:
+    """A cover sheet repeats the title and the names. The model is surest of both on the paper's own first page."""
+    surest: dict[tuple[int, Role], float] = defaultdict(float)
+    for draft in drafts:
+        if draft.role in ("title", "authors"):
+            surest[draft.page, draft.role] = max(surest[draft.page, draft.role], draft.confidence or 0)
+    own = [draft for draft in drafts if draft.role == role]
+    best = max(own, key=lambda each: surest[each.page, "title"] + surest[each.page, "authors"], default=None)
+    return [draft for draft in own if best and draft.page == best.page]
 
 
 def _prominence(title: DraftBlock) -> float:

@@ -1,7 +1,6 @@
 """Put the detections of a page in reading order."""
 
 import math
-import re
 from itertools import groupby
 
 from paperparts.core.document import Page, Region
@@ -10,13 +9,12 @@ from paperparts.core.labels import Label
 from paperparts.core.order import reading_order
 from paperparts.core.page import Detection, PageContent, Unit
 from paperparts.parsing.layout.pairing import is_under_table
-from paperparts.parsing.roles.abstract import ABSTRACT
+from paperparts.parsing.roles.abstract import ABSTRACT, INTRODUCTION
 
 _OVERFULL = 0.25  # share of a box
 _HEADING_REACH = 40  # points from a heading to its text
 _PROSE_LINES, _TITLE_SIZE = 5, 1.4  # the second in sizes of that prose
 _WIDE_GAP = 1.8  # ems; paragraphs are closer
-_INTRODUCTION = re.compile(r"(?i)([1I]\.? ?\|? ?)?(introduction|background)\.?")
 
 
 def ordered(page: PageContent, detections: list[Detection]) -> list[Detection]:
@@ -165,7 +163,7 @@ def _with_abstract_first(detections: list[Detection]) -> list[Detection]:
     """An abstract that stands to the right of the introduction, or below its start, is still read before it."""
     openings = [detection.lines[0].text if detection.lines else "" for detection in detections]
     headings = [at for at, detection in enumerate(detections) if detection.label == Label.TITLE]
-    first = next((at for at in headings if _INTRODUCTION.fullmatch(openings[at])), len(detections))
+    first = next((at for at in headings if INTRODUCTION.fullmatch(openings[at])), len(detections))
     start = next((at for at, text in enumerate(openings) if (word := ABSTRACT.match(text)) and word["abstract"]), 0)
     if start <= first:
         return detections
