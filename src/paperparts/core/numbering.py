@@ -14,7 +14,7 @@ TABLE_WORDS = (
 _PREFIX = re.compile(
     r"(?P<series>(?i:extended data|supplementary|supplemental|suppl?\.|appendix) )?"
     rf"[<〈]?(?i:(?P<figure>f ?i ?g(?: ?u ?r ?e)?|scheme|chart|plate"
-    rf"|(?:graph|exhibit|illustration)(?= \d)|{FIGURE_WORDS})"
+    rf"|(?:graph|illustration)(?= \d)|{FIGURE_WORDS})"
     rf"|t ?a ?b(?: ?l ?e)?|{TABLE_WORDS})\.? ?"
     r"(?P<number>(?:[A-Z][.-]?)?\d+(?:[.-]\d+)*|[IVXL]+\b|[A-Z]\b)"
 )

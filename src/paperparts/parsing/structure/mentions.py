@@ -52,7 +52,7 @@ _ROMAN = {
 }
 _MENTIONING = ("abstract", "paragraph", "list_item")
 _LINKING = (*_MENTIONING, "caption", "footnote")
-_OTHER_FIGURES = ("scheme", "chart", "plate", "graph", "exhibit", "illustration")  # each has numbers of its own
+_OTHER_FIGURES = ("scheme", "chart", "plate", "graph", "illustration")  # each has numbers of its own
 
 Mentions = dict[tuple[str, str], list[tuple[Block, str | None]]]  # by kind and number: each block, and its section
 
