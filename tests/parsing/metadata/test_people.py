@@ -142,7 +142,7 @@ def test_keywords_however_they_are_parted(lines):
 )
 def test_the_abstract_is_without_its_label_and_its_translation(paragraphs, abstract):
     parts = (("abstract", text(72, 100 + 30 * at, each)) for at, each in enumerate(paragraphs))
-    assert record_of(*parts).abstract == abstract
+    assert record_of(("authors", text(72, 80, "Ana Abara")), *parts).abstract == abstract
 
 
 def test_a_closing_paragraph_for_each_author_has_their_address():

@@ -41,10 +41,10 @@ def with_one_abstract(segments: list[Segment], roles: list[Role], chances: Float
     front = list(takewhile(lambda at: not _is_past_it(segments[at], roles[at], heading is not None), front))
     if (
         heading is None
-        and "authors" not in roles
+        and not _is_a_paper(roles)
         and not any(ABSTRACT.match(segments[at].rows[0].text) for at in front)
     ):
-        front = []  # prose with neither names above it nor a label
+        front = []  # mere prose
     own, others = (
         chances[front][:, [ROLES.index(role) for role in each]].sum(axis=1) for each in (_RUNNING[:1], _RUNNING[1:])
     )
@@ -77,6 +77,10 @@ def with_one_abstract(segments: list[Segment], roles: list[Role], chances: Float
 def _is_its_heading(segment: Segment, role: Role) -> bool:
     label = ABSTRACT.fullmatch(segment.rows[0].text) if "heading" in (role, segment.draft.role) else None
     return label is not None and (bool(label["abstract"]) or segment.draft.page == 0)
+
+
+def _is_a_paper(roles: list[Role]) -> bool:
+    return "authors" in roles or ("title" in roles and "heading" in roles)
 
 
 def _is_past_it(segment: Segment, role: Role, is_headed: bool) -> bool:
