@@ -1,6 +1,7 @@
 """Writing systems that are set differently from the Latin one."""
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -33,3 +34,8 @@ def _are_in(blocks: _Blocks, codes: Ints) -> Mask:
     inside: Mask = codes >= blocks[0][0]
     inside[inside] = np.searchsorted(np.add(blocks, (0, 1)).ravel(), codes[inside], side="right") % 2
     return inside
+
+
+def bare_letters(text: str) -> str:
+    """Its letters, without their accents."""
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", text)))

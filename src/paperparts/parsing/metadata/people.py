@@ -1,7 +1,6 @@
 """Give each author the addresses, the e-mail and the ORCID that the paper ties to them."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -9,6 +8,7 @@ from paperparts.core.document import Block
 from paperparts.core.geometry import Box
 from paperparts.core.page import Pages
 from paperparts.core.record import Person
+from paperparts.core.writing import bare_letters
 from paperparts.parsing.drafts import DraftBlock
 from paperparts.parsing.metadata.affiliations import EMAIL, PrintedAffiliation, read_affiliations
 from paperparts.parsing.metadata.names import MARK_SYMBOLS, PrintedName, marks_in
@@ -173,5 +173,4 @@ def _initials(name: PrintedName) -> str:
 
 
 def _folded(text: str) -> str:
-    """Its letters, without accents and in lower case."""
-    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", text))).casefold()
+    return bare_letters(text).casefold()

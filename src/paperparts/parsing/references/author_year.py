@@ -1,7 +1,6 @@
 """Citations by author and year: "(Li et al., 2020; Roe & Wu 2019)", "Li et al. (2020a, b)"."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from paperparts.core.document import Block, Span
 from paperparts.core.record import Reference
+from paperparts.core.writing import bare_letters
 from paperparts.parsing.references.fields import YEAR
 from paperparts.parsing.references.passages import CitingText
 
@@ -101,8 +101,7 @@ class AuthorIndex:
 
 @lru_cache(maxsize=1 << 14)
 def _folded(word: str) -> str:
-    word = re.sub(r"[’']s$", "", word).casefold()
-    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", word)))
+    return bare_letters(re.sub(r"[’']s$", "", word).casefold())
 
 
 def _words(name: str) -> Words:

@@ -27,51 +27,65 @@ _SUREST = 4
 _UNDER_ITS_HEADING = 1.5
 _LEAST = -2  # for the best run of a paper whose abstract has no heading
 
+_Run = list[tuple[int, float]]  # the index of each segment, and its log odds
+
 
 def with_one_abstract(segments: list[Segment], roles: list[Role], chances: Floats) -> list[Role]:
     """`chances` is (segments, ROLES). Notices, keywords and the like may interrupt the run."""
-    first_page = segments[0].draft.page
     places = [at for at, segment in enumerate(segments) if segment.draft.page < _FRONT_PAGES]
     heading = next((at for at in places if _is_its_heading(segments[at], roles[at])), None)
-    front = [at for at in places if roles[at] in _RUNNING]
-    if heading is not None:  # the model takes an abstract in another language for a translation, and so for a notice
-        front = [
-            at for at in places[heading + 1 :] if roles[at] in _RUNNING or (at == heading + 1 and roles[at] == "notice")
-        ]
-    front = list(takewhile(lambda at: not _is_past_it(segments[at], roles[at], heading is not None), front))
-    if (
-        heading is None
-        and not _is_a_paper(roles)
-        and not any(ABSTRACT.match(segments[at].rows[0].text) for at in front)
-    ):
-        front = []  # mere prose
-    own, others = (
-        chances[front][:, [ROLES.index(role) for role in each]].sum(axis=1) for each in (_RUNNING[:1], _RUNNING[1:])
-    )
-    odds = np.log((own + 1e-6) / (others + 1e-6)).clip(-_SUREST, _SUREST)
-
-    run: list[int] = []
-    if front and (heading is not None or (first_page == 0 and odds.max() > _LEAST)):
-        start = 0 if heading is not None else _best_start(odds)
-        front, odds = front[start:], odds[start:]
-        odds = _with_evidence(odds, [segments[at] for at in front], [roles[at] for at in front], heading is not None)
-        run = front[: int(odds.cumsum().argmax()) + 1]
-    if (
-        heading is None
-        and sum(len(row.text) for at in run for row in segments[at].rows) < _SHORTEST
-        and odds[:1].sum() < 0
-    ):
-        run = []
+    if heading is None:
+        run = _unheaded_run(places, segments, roles, chances)
+    else:
+        run = _headed_run(places[heading + 1 :], segments, roles, chances)
     result = [
         _without_abstract(segment) if role == "abstract" else role
         for segment, role in zip(segments, roles, strict=True)
     ]
     if run and heading is not None:
         result[heading] = "heading"
-    for at, own_odds in zip(run, odds.tolist(), strict=False):
-        is_foreign = own_odds <= -_SUREST or (roles[at] == "heading" and own_odds < 0)  # as in a box between its parts
+    for at, odds in run:
+        is_foreign = odds <= -_SUREST or (roles[at] == "heading" and odds < 0)  # as in a box between its parts
         result[at] = result[at] if is_foreign else "abstract"
     return result
+
+
+def _headed_run(places: list[int], segments: list[Segment], roles: list[Role], chances: Floats) -> _Run:
+    """`places` start under the heading. The model takes an abstract in another language there for a notice."""
+    front = [at for at in places if roles[at] in _RUNNING or (at == places[0] and roles[at] == "notice")]
+    front = list(takewhile(lambda at: not _is_past_it(segments[at], roles[at], is_headed=True), front))
+    return _best_run(front, _odds(chances[front]), segments, roles, is_headed=True) if front else []
+
+
+def _unheaded_run(places: list[int], segments: list[Segment], roles: list[Role], chances: Floats) -> _Run:
+    front = [at for at in places if roles[at] in _RUNNING]
+    front = list(takewhile(lambda at: not _is_past_it(segments[at], roles[at], is_headed=False), front))
+    if not front or segments[0].draft.page > 0:
+        return []
+    if not _is_a_paper(roles) and not any(ABSTRACT.match(segments[at].rows[0].text) for at in front):
+        return []  # mere prose
+    odds = _odds(chances[front])
+    if not odds.max() > _LEAST:
+        return []
+    start = _best_start(odds)
+    run = _best_run(front[start:], odds[start:], segments, roles, is_headed=False)
+    is_short = sum(len(row.text) for at, _ in run for row in segments[at].rows) < _SHORTEST
+    return [] if is_short and run[0][1] < 0 else run
+
+
+def _odds(chances: Floats) -> Floats:
+    """Of being the abstract, against other running text."""
+    own, others = (
+        chances[:, [ROLES.index(role) for role in each]].sum(axis=1) for each in (_RUNNING[:1], _RUNNING[1:])
+    )
+    odds: Floats = np.log((own + 1e-6) / (others + 1e-6)).clip(-_SUREST, _SUREST)
+    return odds
+
+
+def _best_run(front: list[int], odds: Floats, segments: list[Segment], roles: list[Role], is_headed: bool) -> _Run:
+    """From the first of `front`, as far as the sum of the odds is greatest."""
+    odds = _with_evidence(odds, [segments[at] for at in front], [roles[at] for at in front], is_headed)
+    return list(zip(front, odds.tolist(), strict=True))[: int(odds.cumsum().argmax()) + 1]
 
 
 def _is_its_heading(segment: Segment, role: Role) -> bool:
